@@ -1,0 +1,5 @@
+import sys
+
+from foldgui.cli import main
+
+sys.exit(main())

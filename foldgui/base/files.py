@@ -1,0 +1,30 @@
+"""Writing files so that a crash or a full disk never leaves half of one."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from foldgui.base.problem import Problem
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `path` once it is whole and on the disk."""
+    path = path.resolve()
+    draft = path.with_name(f".foldgui-{secrets.token_hex(6)}.part")
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    except OSError as error:
+        raise Problem("unwritable", "{path} cannot be written: {why}.", path=str(path), why=error.strerror) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

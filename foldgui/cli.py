@@ -1,0 +1,181 @@
+"""The `foldgui` command: the window, or one of a few jobs without it."""
+
+import argparse
+import io
+import json
+import math
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from foldgui.analyses import ANALYSES, WITHOUT_DATA
+from foldgui.base import VERSION
+from foldgui.base.language import LANGUAGES
+from foldgui.base.problem import Problem
+from foldgui.base.settings import specs
+from foldgui.base.text import tr
+from foldgui.data.dataset import GAP_RULES, Dataset
+from foldgui.data.describe import describe
+from foldgui.data.options import ImportOptions
+from foldgui.project.file import is_project, open_project
+from foldgui.project.loading import load
+from foldgui.project.tables import write_table
+
+COMMANDS = ("describe", "run", "report", "self-test")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Problem("bad_command", "{why}. See {command} --help.", why=message, command=self.prog)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):  # a windowed build has None for both
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        if len(words) <= 1 and not any(word in COMMANDS or word.startswith("-") for word in words):
+            from foldgui.gui.app import run_window
+
+            return run_window(words[0] if words else None)
+        given = vars(_parser().parse_args(words))
+        return int(given.pop("command")(given))
+    except Problem as problem:
+        _complain(problem)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _complain(problem: Problem) -> None:
+    print(" ".join(f"foldgui: {problem}".splitlines()), file=sys.stderr)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="foldgui", description=tr("With no command, foldgui [FILE] opens the window."))
+    parser.add_argument("--version", action="version", version=f"foldgui {VERSION}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(group: Any, name: str, help: str | None, **defaults: Any) -> argparse.ArgumentParser:
+        made = group.add_parser(
+            name, help=help, description=help, argument_default=argparse.SUPPRESS, allow_abbrev=False
+        )
+        made.set_defaults(**defaults)
+        return made
+
+    _add_data(command(commands, "describe", tr("how a file was read, as JSON"), command=_describe), optional=False)
+    analyses = command(commands, "run", tr("run an analysis; its summary as JSON")).add_subparsers(required=True)
+    for name, kind in ANALYSES.items():
+        run = command(analyses, name, None, command=_run, analysis=name)
+        _add_settings(run, kind)
+        run.add_argument("--out", type=Path, metavar="DIR", help=tr("write its tables here, as CSV"))
+        _add_data(run, optional=name in WITHOUT_DATA)
+    report = command(commands, "report", tr("write a report for each project"), command=_report)
+    report.add_argument("projects", nargs="+", type=Path, metavar="PROJECT")
+    report.add_argument("--out", type=Path, required=True, metavar="DIR")
+    report.add_argument("--format", choices=("html", "pdf"), default="html")
+    report.add_argument("--language", choices=LANGUAGES, default="en")
+    command(commands, "self-test", tr("try every panel, reader, export and language"), command=_self_test)
+    return parser
+
+
+def _add_settings(parser: Any, kind: type) -> None:
+    for name, spec in specs(kind).items():
+        form: dict[str, Any] = (
+            {"action": "store_true"} if spec.kind is bool else {"type": spec.kind, "choices": spec.choices}
+        )
+        default = "" if spec.default in (None, False) else f" [{spec.default}]"
+        parser.add_argument(f"--{name.replace('_', '-')}", help=(tr(spec.help) + default).replace("%", "%%"), **form)
+
+
+def _add_data(parser: argparse.ArgumentParser, optional: bool) -> None:
+    parser.add_argument("file", nargs="?" if optional else None, help=tr("a table, a folder, a project or sample:NAME"))
+    group = parser.add_argument_group(tr("Data"))
+    group.add_argument("--target", metavar="COLUMN")
+    group.add_argument("--features", nargs="+", metavar="COLUMN")
+    group.add_argument("--gaps", choices=GAP_RULES, help=tr("what to do with rows that have gaps"))
+    test = group.add_mutually_exclusive_group()
+    test.add_argument("--test", metavar="FILE", help=tr("test rows, matched by column name"))
+    test.add_argument("--test-share", type=float, metavar="SHARE", help=tr("hold out this share of each class"))
+    _add_settings(group, ImportOptions)
+
+
+def _data(given: dict[str, Any]) -> Dataset:
+    options = {name: given[name] for name in specs(ImportOptions) if name in given}
+    data = load(given["file"], given.get("target"), given.get("features"), **options)
+    if "gaps" in given:
+        data = data.with_gap_rule(given["gaps"])
+    if "test" in given:
+        return data.with_test(load(given["test"], **options))
+    return data.with_split(given["test_share"], given.get("seed", 0)) if "test_share" in given else data
+
+
+def _print(document: dict[str, Any]) -> None:
+    def finite(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: finite(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(finite, value))
+        return None if isinstance(value, float) and not math.isfinite(value) else value
+
+    readable = (getattr(sys.stdout, "encoding", None) or "").lower() == "utf-8"
+    print(json.dumps(finite(document), indent=2, ensure_ascii=not readable))
+
+
+def _folder(path: Path) -> Path:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Problem("unwritable", "{path} cannot be written: {why}.", path=str(path), why=error.strerror) from None
+    return path
+
+
+def _describe(given: dict[str, Any]) -> int:
+    _print(describe(_data(given)))
+    return 0
+
+
+def _run(given: dict[str, Any]) -> int:
+    name, kind = given["analysis"], ANALYSES[given["analysis"]]
+    saved = {}
+    if "file" in given and is_project(Path(given["file"])):
+        saved = open_project(Path(given["file"])).work.analysis(name).values()
+    analysis = kind(**saved | {key: given[key] for key in specs(kind) if key in given})
+    data = _data(given) if "file" in given and not (saved and name in WITHOUT_DATA) else None
+    result = analysis.run(data)
+    if "out" in given:
+        for table_name, table in result.tables().items():
+            write_table(table, _folder(given["out"]) / f"{table_name}.csv")
+    notes = [*(data.notes if data else ()), *result.notes]
+    said = {"finding": result.finding(), "notes": list(map(str, notes))}
+    _print({"analysis": name, "settings": analysis.values(), **result.summary(), **said})
+    return 0
+
+
+def _report(given: dict[str, Any]) -> int:
+    """One bad hand-in does not stop the others."""
+    from foldgui.gui.app import start_offscreen
+    from foldgui.gui.reporting import write_report
+
+    start_offscreen(given["language"])
+    taken, status = set[str](), 0
+    for path in given["projects"]:
+        name = path.stem
+        while name.casefold() in taken:  # hand-ins of one name, from different folders
+            name += f"-{path.absolute().parent.name or 2}"
+        taken.add(name.casefold())
+        try:
+            write_report(open_project(path).work, path.stem, out := _folder(given["out"]) / f"{name}.{given['format']}")
+            print(out)
+        except Problem as problem:
+            _complain(problem)
+            status = 2
+    return status
+
+
+def _self_test(given: dict[str, Any]) -> int:
+    from foldgui.gui.self_test import self_test
+
+    return 0 if self_test() else 1

@@ -1,0 +1,1 @@
+"""Tables in memory: reading them, choosing their columns, and preparing them for an analysis."""

@@ -1,0 +1,101 @@
+"""Columns from numpy arrays, and the recognition of pixels."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from foldgui.base.problem import Problem
+from foldgui.data.column import Column
+from foldgui.data.limits import check_cells
+
+
+def is_bytes(x: np.ndarray) -> bool:
+    """Whether every value is a whole number from 0 to 255."""
+    if x.dtype == np.uint8:
+        return True
+    with np.errstate(invalid="ignore"):
+        return all(np.array_equal(part, part.astype(np.uint8)) for part in (x[:16], x))
+
+
+def guess_image_shape(x: np.ndarray) -> tuple[int, ...] | None:
+    """The square that the rows of `x` fill, if they look like grey pixels."""
+    side = math.isqrt(x.shape[1])
+    if side * side != x.shape[1] or side < 16:
+        return None
+    looks_right = (is_bytes(x) and x.max() > 127) or (side == 28 and x.min() >= 0 and x.max() <= 1)
+    return (side, side) if looks_right else None
+
+
+def mostly_empty(columns: Sequence[Column]) -> list[Column]:
+    """The columns in which more than half of the rows are gaps."""
+    suspect: dict[int, np.ndarray] = {}
+    for column in columns:
+        if id(column.block) not in suspect:
+            # A mostly empty column has a gap among any half of its rows; most have one much sooner.
+            suspect[id(column.block)] = may_have_gaps(column.block[: len(column.block) // 2 + 1])
+    return [
+        column
+        for column in columns
+        if (column.kind != "number" or suspect[id(column.block)][column.slot]) and column.gaps.mean() > 0.5
+    ]
+
+
+def may_have_gaps(x: np.ndarray) -> np.ndarray:
+    """For each column, False if all its values are surely finite. One quick pass."""
+    if x.dtype.kind != "f":
+        return np.zeros(x.shape[1], bool)
+    with np.errstate(invalid="ignore", over="ignore"):
+        return ~np.isfinite(np.ones(len(x), x.dtype) @ x)
+
+
+def columns_of(x: Any, y: Any, names: Sequence[str] | None) -> tuple[list[Column], tuple[int, ...] | None]:
+    """The columns for features `x` and target `y`, and the shape of the images if `x` holds any."""
+    block = _numbers(x)
+    shape: tuple[int, ...] | None = block.shape[1:] if block.ndim > 2 else None
+    if shape and len(shape) == 3 and shape[2] == 1:
+        shape = shape[:2]
+    if shape and shape[2:] not in ((), (3,)):
+        raise Problem("bad_shape", "An array of shape {shape} is neither a table nor images.", shape=block.shape)
+    block = block.reshape(len(block), -1)
+    shape = shape or guess_image_shape(block)
+    if names is None:
+        names = [f"{'pixel' if shape else 'x'}{place + 1}" for place in range(block.shape[1])]
+    if len(set(names)) != block.shape[1] or len(names) != block.shape[1]:
+        raise Problem("bad_names", "There must be one name for each column, and no two alike.")
+    columns = Column.of_block(names, block)
+    empty = set(mostly_empty(columns))
+    columns = [column if column in empty else column.as_role("feature") for column in columns]
+    if y is not None:
+        columns.append(_target(y, len(block), "target" if "y" in names else "y"))
+    return columns, shape
+
+
+def _numbers(x: Any) -> np.ndarray:
+    """`x` as bytes or floats that the caller can no longer change."""
+    try:
+        array = np.asarray(x)
+        if array.dtype.kind not in "biuf":
+            array = array.astype(np.float64, casting="unsafe" if array.dtype.kind in "OUS" else "safe")
+    except (TypeError, ValueError):
+        raise Problem("not_numbers", "The features must be a rectangular array of real numbers.") from None
+    if array.size == 0 or array.ndim == 0:
+        raise Problem("no_rows", "There are no rows of data.")
+    check_cells(len(array), array.size // len(array))
+    if array.dtype in (np.uint8, np.float32, np.float64):
+        return array.copy(order="C") if array.flags.writeable else array.view()
+    return array.astype(np.uint8 if is_bytes(array) else np.float64)
+
+
+def _target(y: Any, rows: int, name: str) -> Column:
+    values = np.asarray(y)
+    if values.shape not in ((rows,), (rows, 1)):
+        raise Problem(
+            "bad_shape",
+            "The target needs one value for each of the {rows:,} rows, but its shape is {shape}.",
+            rows=rows,
+            shape=values.shape,
+        )
+    column = Column.of_values(name, values.ravel())
+    return (column.as_kind("category") if values.dtype.kind in "iu" else column).as_role("target")

@@ -1,0 +1,187 @@
+"""One column of a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from foldgui.base.problem import Problem
+from foldgui.base.text import mark
+
+Kind = Literal["number", "category", "text", "date"]
+Role = Literal["feature", "target", "id", "ignored"]
+
+KINDS: dict[Kind, str] = {
+    "number": mark("Number"),
+    "category": mark("Category"),
+    "text": mark("Text"),
+    "date": mark("Date"),
+}
+ROLES: dict[Role, str] = {
+    "feature": mark("Feature"),
+    "target": mark("Target"),
+    "id": mark("ID"),
+    "ignored": mark("Ignored"),
+}
+FEW_CLASSES = 20  # a whole-numbered target with at most this many values holds classes, not amounts
+
+
+def number_text(value: float) -> str:
+    """A number as a label: 3 for 3.0, and every digit that matters otherwise."""
+    return str(int(value)) if abs(value) < 1e16 and value == int(value) else repr(float(value))
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers, with NaN for gaps; or codes into `levels`, with -1 for gaps.
+
+    The values are `block[:, slot]`. Neighbouring columns share a block, so that the feature matrix is
+    usually a view and bytes stay bytes.
+    """
+
+    name: str
+    kind: Kind
+    block: np.ndarray
+    slot: int = 0
+    levels: tuple[str, ...] = ()
+    role: Role = "ignored"
+    log_shift: float | None = None  # if set, analyses see log10(value + log_shift)
+
+    @staticmethod
+    def of_block(names: Sequence[str], block: np.ndarray) -> list["Column"]:
+        """A number column for each column of `block`."""
+        block.flags.writeable = False
+        return [Column(name, "number", block, slot) for slot, name in enumerate(names)]
+
+    @staticmethod
+    def of_codes(name: str, codes: np.ndarray, levels: Sequence[str], kind: Kind = "category") -> "Column":
+        block = codes.astype(np.int32)[:, None]
+        block.flags.writeable = False
+        return Column(name, kind, block, levels=tuple(levels))
+
+    @staticmethod
+    def of_values(name: str, values: Any) -> "Column":
+        """Numbers, or else a category in which None, NaN and "" are gaps."""
+        array = np.asarray(values)
+        if array.dtype.kind in "iuf":
+            return Column.of_block([name], array.astype(np.float64)[:, None])[0]
+        if array.dtype.kind == "O":
+            present = [value for value in array if value is not None and value == value]
+            if not any(isinstance(value, str | bytes | bool) for value in present):
+                return Column.of_values(name, array.astype(np.float64))
+            array = np.array(["" if value is None or value != value else str(value) for value in array])
+        levels, codes = np.unique(array.astype(str), return_inverse=True)
+        blank = int(len(levels) > 0 and levels[0] == "")
+        return Column.of_codes(name, codes - blank, levels[blank:].tolist())
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.block[:, self.slot]
+
+    @property
+    def gaps(self) -> np.ndarray:
+        """Which rows have no usable value. An infinite number counts as none."""
+        return ~np.isfinite(self.values) if self.kind == "number" else self.values < 0
+
+    @property
+    def present(self) -> np.ndarray:
+        return self.values[~self.gaps]
+
+    def text(self, row: int) -> str:
+        value = self.values[row]
+        if self.kind == "number":
+            return "" if np.isnan(value) else format(value, ".7g" if self.block.itemsize < 8 else ".15g")
+        return self.levels[value] if value >= 0 else ""
+
+    def labels(self, rows: np.ndarray) -> np.ndarray:
+        """The values of `rows` as users know them: numbers, or strings."""
+        if self.kind == "number":
+            return self.values[rows]
+        return np.array([*self.levels, ""], dtype=object)[self.values[rows]]
+
+    def named(self, codes: np.ndarray) -> np.ndarray:
+        """Class codes as a script gave the classes: numbers or booleans if all levels are, else strings."""
+        if self.levels == ("False", "True"):
+            return codes.astype(bool)
+        try:
+            numbers = np.array([*map(float, self.levels)])
+            if np.isfinite(numbers).all() and tuple(map(number_text, numbers)) == self.levels:
+                return (numbers.astype(np.int64) if "." not in "".join(self.levels) else numbers)[codes]
+        except ValueError:
+            pass
+        return np.array(self.levels, dtype=object)[codes]
+
+    def as_kind(self, kind: Kind) -> "Column":
+        if (kind == "number") == (self.kind == "number"):
+            return replace(self, kind=kind)
+        if kind != "number":
+            numbers = np.unique(self.present)
+            codes = np.where(self.gaps, -1, np.searchsorted(numbers, self.values))
+            changed = Column.of_codes(self.name, codes, [number_text(n) for n in numbers], kind)
+            return replace(changed, role=self.role)
+        try:
+            numbers = np.array([*map(float, self.levels), np.nan])
+        except ValueError:
+            raise Problem("not_numbers", "Column “{name}” holds text that is not a number.", name=self.name) from None
+        return replace(Column.of_values(self.name, numbers[self.values]), role=self.role)
+
+    def as_role(self, role: Role) -> "Column":
+        """A target or feature that is not numbers is a category; so is a target of few whole numbers."""
+        column = self
+        if role in ("target", "feature") and self.kind in ("text", "date"):
+            column = self.as_kind("category")
+        elif role == "target" != self.role and self.kind == "number" and self.has_few_codes():
+            column = self.as_kind("category")
+        return column if column.role == role else replace(column, role=role)
+
+    def has_few_codes(self, most: int = FEW_CLASSES) -> bool:
+        """Whether this number column holds at most `most` whole numbers, some of them repeated."""
+        present = self.present
+        if len(np.unique(present[:1000])) > most or np.any(present != np.round(present)):
+            return False
+        return len(np.unique(present)) <= min(most, max(len(present) - 1, 2))
+
+    def logged(self, on: bool = True) -> "Column":
+        """Analyses will see log10(x), or log10(x + 1) if the column has zeros."""
+        if not on:
+            return replace(self, log_shift=None)
+        if self.kind != "number" or np.any(self.present < 0):
+            raise Problem(
+                "cannot_log",
+                "Column “{name}” cannot be logged: that needs numbers, none of them negative.",
+                name=self.name,
+            )
+        return replace(self, log_shift=float(np.any(self.present == 0)))
+
+    def joined(self, other: "Column") -> "Column":
+        """This column with the rows of `other` below. Levels are matched by name."""
+        other = other.as_kind(self.kind)
+        if self.kind == "number":
+            return replace(self, block=np.concatenate([self.values, other.values])[:, None], slot=0)
+        levels = _in_order({*self.levels, *other.levels})
+        codes = np.concatenate([self.codes_in(levels), other.codes_in(levels)])
+        return replace(self, block=codes[:, None], slot=0, levels=levels)
+
+    def codes_in(self, levels: Sequence[str]) -> np.ndarray:
+        """Each row's place among other `levels`; -1 for a gap or a level that is not among them."""
+        place = {level: code for code, level in enumerate(levels)}
+        return np.array([*(place.get(level, -1) for level in self.levels), -1], np.int32)[self.values]
+
+
+def _in_order(levels: set[str]) -> tuple[str, ...]:
+    try:
+        return tuple(sorted(sorted(levels), key=float))
+    except ValueError:
+        return tuple(sorted(levels))
+
+
+def number_matrix(columns: Sequence[Column]) -> np.ndarray:
+    """Number columns side by side: a view if they lie so in one block, else a copy."""
+    first = columns[0]
+    if all(column.block is first.block for column in columns):
+        slots = [column.slot for column in columns]
+        if slots == list(range(first.slot, first.slot + len(slots))):
+            return first.block[:, first.slot : first.slot + len(slots)]
+        return first.block[:, slots]
+    return np.array([column.values for column in columns]).T

@@ -1,0 +1,19 @@
+"""How a table was read, in a form fit for JSON."""
+
+from typing import Any
+
+import numpy as np
+
+from foldgui.data.column import Column
+from foldgui.data.dataset import Dataset
+
+
+def describe(data: Dataset) -> dict[str, Any]:
+    return {"rows": len(data), "columns": list(map(_column, data.columns)), "notes": list(map(str, data.notes))}
+
+
+def _column(column: Column) -> dict[str, Any]:
+    present = column.present
+    mean = float(np.sum(present / np.float64(len(present)))) if column.kind == "number" and len(present) else None
+    missing = len(column.values) - len(present)
+    return {"name": column.name, "kind": column.kind, "role": column.role, "missing": missing, "mean": mean}

@@ -1,0 +1,79 @@
+"""Numbers as people write them. Nothing here depends on the machine's locale."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+GAPS = frozenset(
+    "na n/a n.a. n.a nan -nan null ? - -- --- . .. ... … — – —— / \\n <na> #n/a #na #div/0! #value! #ref! "
+    "#name? #num! #null! #error! 缺失".split()
+) | {""}
+# In a column of numbers these are gaps too; among words they may be classes.
+NUMBER_GAPS = GAPS | {"none", "nil", "missing", "nd", "n.d.", "n/d", "unknown", "*", "x", "无", "空", "未检出"}
+
+_CURRENCY = r"[$€£¥₹₩]|US\$|USD|EUR|GBP|CNY|RMB|CHF"
+UNITS = (
+    r"[%‰°]|°[CF]|[kcmμunp]?(?:m|g|l|L|s|mol|Hz|Pa|V|W|J)[23]?(?:/[a-zA-Zμ]{1,3}[23]?)?|kcal|cal|min|h|hrs?|"
+    r"days?|years?|yrs?|lbs?|oz|ft|in|mi|ppm|ppb|pcs|[kKMG]B|mmHg|bpm|"
+    r"万?元|亿元|岁|克|千克|公斤|米|厘米|毫米|公里|分|秒|天|人|个|次|件|度"
+)
+_WRITTEN = re.compile(
+    rf"(?P<limit>[<>≤≥]=?)? ?(?P<open>\()?(?P<sign>[-+])?(?P<before>{_CURRENCY})? ?(?P<inner>-)?"
+    rf"(?P<digits>\d[\d.,' ]*?|[.,]\d+)(?P<power>[eE][-+]?\d+)? ?(?P<after>{_CURRENCY}|{UNITS})?"
+    r"(?P<close>\))?(?P<minus>-)?",
+    re.ASCII,
+)
+
+
+def _written_with(mark: str, group: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    return re.compile(rf"(?:{grouped}|\d*)(?:[{mark}]\d*)?")
+
+
+_POINT, _COMMA = _written_with(".", ","), _written_with(",", ".")
+_INFINITE = re.compile(r"([-+]?)(?:inf|infinity|∞)", re.IGNORECASE)
+
+
+class Number(NamedTuple):
+    """A cell's value if the decimal mark is a point, and if it is a comma; None where it cannot be."""
+
+    point: float | None
+    comma: float | None
+    limit: str = ""  # "<" or ">"
+    unit: str = ""
+
+
+@lru_cache(maxsize=2**14)
+def parse(cell: str) -> Number | None:
+    text = cell.strip() if cell.isascii() else unicodedata.normalize("NFKC", cell).strip()
+    text = text.replace("−", "-").replace("–", "-").replace("’", "'")
+    if len(text) > 60:
+        return None
+    if infinite := _INFINITE.fullmatch(text):
+        return Number(*[float(infinite[1] + "inf")] * 2)  # type: ignore[arg-type]
+    if not (found := _WRITTEN.fullmatch(text)) or bool(found["open"]) != bool(found["close"]):
+        return None
+    digits, power = found["digits"].strip(), found["power"] or ""
+    sign = -1 if found["sign"] == "-" or found["inner"] or found["open"] or found["minus"] else 1
+    bare = digits.replace("'", "").replace(" ", "")
+    point = sign * float(bare.replace(",", "") + power) if _POINT.fullmatch(digits) else None
+    comma = sign * float(bare.replace(".", "").replace(",", ".") + power) if _COMMA.fullmatch(digits) else None
+    if point is None and comma is None:
+        return None
+    limit = {"<": "<", "≤": "<", ">": ">", "≥": ">"}[found["limit"][0]] if found["limit"] else ""
+    return Number(point, comma, limit, found["before"] or found["after"] or "")
+
+
+def is_gap(cell: str) -> bool:
+    return cell.strip().lower() in NUMBER_GAPS
+
+
+def decimal_mark(numbers: Iterable[Number | None]) -> str | None:
+    """The mark that most of the telling cells use, such as 0,435 or 12.5; None if no cell tells."""
+    lead = told = 0
+    for number in numbers:
+        if number and (number.point is None or number.comma is None):
+            lead, told = lead + (1 if number.comma is None else -1), told + 1
+    return None if not told else "point" if lead >= 0 else "comma"

@@ -1,0 +1,148 @@
+"""Which column is the target, which are IDs, and which are features."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from foldgui.data.arrays import guess_image_shape, is_bytes, mostly_empty
+from foldgui.data.column import Column, number_matrix
+
+_TARGET = re.compile(
+    r"class(es|e)?|label|target|species|outcome|diagnosis|response|digit|类别|類別|分类|标签|標籤|种类|品种|目标",
+    re.IGNORECASE,
+)
+_LIKELY_TARGET = re.compile(r"type|group|category|variety|treatment|cultivar|quality|类型|组别|分组", re.IGNORECASE)
+_ID = re.compile(
+    r"(?i:(.*[ _.-])?(id|no\.?|nr)|id[ _.-].*|index|key|row|row\.?names|obs|sample|subject|name|unnamed: 0|#|"
+    r"(sample|subject|patient|case|record|serial|row)[ _.-]?(number|num|name|code|id))|.*[a-z](ID|Id)|.*(编号|序号|学号|編號|姓名)"
+)
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """Blank names become col1, col2 ...; a repeated name gets (2), (3) ..."""
+    given, taken = set(names), dict[str, int]()
+    found = []
+    for place, name in enumerate(names):
+        base = unique = name or f"col{place + 1}"
+        while unique in taken or (unique != name and unique in given):
+            taken[base] = taken.get(base, 1) + 1
+            unique = f"{base} ({taken[base]})"
+        taken[unique] = 1
+        found.append(unique)
+    return found
+
+
+def with_roles(columns: Sequence[Column], named: Sequence[bool]) -> tuple[list[Column], tuple[int, ...] | None]:
+    """Guess the roles that the file does not declare. Also gives the shape of the images, if the rows are any.
+
+    `named` says which columns got their names from the file.
+    """
+    columns, shape = _with_pixels(list(columns))
+    empty = set(mostly_empty(columns))
+    spare = [c for c in columns if c.role == "ignored" and c not in empty]
+    names = {column for column, has_name in zip(columns, named) if has_name}
+    ids = {c for c in spare if _is_id(c, c is columns[0], c in names, bool(names))} if len(spare) > 1 else set()
+    spare = [column for column in spare if column not in ids]
+    target = None
+    if not any(column.role == "target" for column in columns):
+        target = spare[0] if shape and len(spare) == 1 else _target(spare, names)
+    has_numbers = shape or any(column.kind == "number" and column is not target for column in spare)
+    features = {c for c in spare if c.kind == ("number" if has_numbers else "category") and not shape}
+
+    def cast(column: Column) -> Column:
+        role = "target" if column is target else "id" if column in ids else "feature" if column in features else None
+        return column.as_role(role) if role else column  # type: ignore[arg-type]
+
+    return list(map(cast, columns)), shape
+
+
+def _is_id(column: Column, first: bool, named: bool, has_header: bool) -> bool:
+    if column.kind == "date":
+        return False
+    if column.kind != "number":
+        distinct = len(column.levels) >= 0.95 * len(column.present) and len(column.levels) > 2
+        return (distinct and (first or len(column.levels) == len(column.values))) or (
+            column.kind == "text" and (first or bool(_ID.fullmatch(column.name)))
+        )
+    by_name = (named and _ID.fullmatch(column.name)) or (first and has_header and not named)
+    if not (by_name or first):
+        return False
+    values = column.present
+    if np.any(values != np.round(values)):
+        return False
+    if by_name:
+        return column.name != "NO" or bool(np.all(np.diff(values) > 0))  # NO is also a gas
+    counting = len(values) > 4 and values[0] in (0, 1) and np.all(np.diff(values) == 1) and column.name not in "xXt"
+    serial = len(values) > 20 and values.min() >= 100 and len(np.unique(values)) > 0.9 * len(values)
+    return bool(counting or (serial and (np.all(np.diff(values) > 0) or (not named and values.min() >= 10_000))))
+
+
+def _target(columns: list[Column], named: set[Column]) -> Column | None:
+    if len(columns) < 2:
+        return None
+
+    def has_classes(column: Column, most: int = 20) -> bool:
+        if column.kind == "number":
+            return column.has_few_codes(most) and np.ptp(column.present) > 0 and len(column.values) > 5
+        return column.kind == "category" and len(column.levels) > 1
+
+    first, last = columns[0], columns[-1]
+    for column in reversed(columns):
+        if column in named and _TARGET.fullmatch(column.name) and column.kind != "date":
+            return column
+    if last.name in ("y", "Y") and (has_classes(last) or first.name not in ("x", "X") or len(columns) > 2):
+        return last
+    for column in reversed(columns):
+        if _LIKELY_TARGET.fullmatch(column.name) and has_classes(column):
+            return column
+    categories = [column for column in columns if column.kind == "category" and has_classes(column)]
+    if last in categories:
+        return last
+    # Whole numbers are a label only where they stand out from the columns beside them.
+    coded = [c for c in (last, first) if c.kind == "number" and has_classes(c, 2 if c in named else 20)]
+    if last in coded and (last not in named or not all(has_classes(c, 2) for c in columns[-4:-1])):
+        return last
+    if categories:
+        return first if first in categories else categories[-1]
+    if first in coded and first not in named:
+        return first
+    measured = all(c.kind == "number" and not c.has_few_codes() for c in columns[-4:-1])
+    return last if last.kind == "number" and measured and has_classes(last, 10) and len(last.values) >= 30 else None
+
+
+def _with_pixels(columns: list[Column]) -> tuple[list[Column], tuple[int, ...] | None]:
+    """A run of columns that fills a square with grey values becomes one block of features."""
+    side = int(np.sqrt(len(columns)))
+    spare = len(columns) - side * side
+    if side < 16 or spare > 3:
+        return columns, None
+
+    def is_pixel(column: Column) -> bool:
+        return (
+            column.kind == "number"
+            and column.role == "ignored"
+            and not (_TARGET.fullmatch(column.name) or _ID.fullmatch(column.name))
+        )
+
+    starts = [start for start in range(spare + 1) if all(map(is_pixel, columns[start : start + side * side]))]
+    # A corner pixel hardly varies and a label does, so prefer the run that leaves out the livelier end.
+    starts.sort(
+        key=lambda s: sum(
+            np.mean(c.values != c.values[0]) + (c.values.max() < 100) * (c.values.max() > 0)
+            for c in (columns[s], columns[s + side * side - 1])
+        )
+    )
+    for start in starts[:1]:
+        run = columns[start : start + side * side]
+        block = number_matrix(run)
+        if shape := guess_image_shape(block):
+            block = np.ascontiguousarray(block, np.uint8 if is_bytes(block) else block.dtype)
+            pixels = [replace(c, role="feature") for c in Column.of_block([c.name for c in run], block)]
+            others = [
+                replace(c, block=c.values.copy()[:, None], slot=0)
+                for c in [*columns[:start], *columns[start + len(run) :]]
+            ]
+            return [*others[:start], *pixels, *others[start:]], shape
+    return columns, None

@@ -1,0 +1,1 @@
+"""What is kept and handed on: the project file, tables, scripts, reports and lessons."""

@@ -1,0 +1,50 @@
+"""The one way in for files, folders, samples and projects."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from foldgui.base.progress import Progress, silent
+from foldgui.data.dataset import Dataset
+from foldgui.data.options import ImportOptions
+from foldgui.data.readers import read
+from foldgui.data.samples import sample
+from foldgui.project.file import is_project, open_project
+
+SAMPLE = "sample:"
+
+
+def load(
+    source: str | PathLike[str] | bytes,
+    target: str | None = None,
+    features: Iterable[str] | None = None,
+    *,
+    progress: Progress = silent,
+    **options: Any,
+) -> Dataset:
+    """Read a file, a folder of pictures, a project's data, "sample:NAME", or the bytes of a file.
+
+    Roles that are not given are guessed. `options` are those of `ImportOptions`. No rows are held out,
+    unless the sample or project brings its own test rows.
+    """
+    asked = ImportOptions(**options)
+    if isinstance(source, str) and source.startswith(SAMPLE):
+        data = sample(source.removeprefix(SAMPLE))
+    elif isinstance(source, bytes):
+        data = read(source, asked, progress)
+    elif is_project(Path(source)):
+        data = open_project(Path(source), progress).work.data
+    else:
+        data = read(Path(source), asked, progress)
+    if features is not None:
+        data = data.with_features(
+            name for name in ([features] if isinstance(features, str) else features) if name != target
+        )
+    if target is not None:
+        guessed = data.target
+        data = data.with_role([target], "target")
+        # Amounts that were only taken for the target by their place go back among the features.
+        if features is None and guessed and guessed.name != target and guessed.kind == "number":
+            data = data.with_role([guessed.name], "feature")
+    return data

@@ -1,0 +1,109 @@
+"""Tables as CSV and xlsx files in which text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from foldgui.analyses.result import Table
+from foldgui.base.files import replacing
+from foldgui.base.problem import Problem
+from foldgui.base.progress import Progress, silent
+from foldgui.base.text import tr
+from foldgui.base.threads import spans
+from foldgui.data.dataset import Dataset
+
+_FORMULA = re.compile(r"\s*[=@]|[\t\r]|\s*[-+](?![\d.]*\Z)")
+
+
+def data_table(data: Dataset, rows: np.ndarray | None = None) -> Table:
+    """The data with their added columns; marked, where there are test rows or rows left out."""
+    chosen: Any = slice(None) if rows is None else rows
+    table: Table = [(column.name, column.labels(chosen)) for column in data.columns]
+    if data.test.any() or data.left_out.any():
+        parts = np.array([tr("training"), tr("test"), tr("left out")], dtype=object)
+        table.append((tr("Part"), parts[np.where(data.left_out, 2, data.test)[chosen]]))
+    return table
+
+
+def guarded(text: str) -> str:
+    """With an apostrophe before what a spreadsheet would run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def cell_text(value: Any, digits: int = 15) -> str:
+    if isinstance(value, float | np.floating):
+        return "" if np.isnan(value) else format(value, f".{digits}g")
+    return str(value)
+
+
+def as_text(table: Table) -> str:
+    """Tab-separated, for the clipboard."""
+    out = io.StringIO()
+    writer = csv.writer(out, "excel-tab", lineterminator="\n")
+    writer.writerow(guarded(name) for name, _ in table)
+    for row in zip(*(values for _, values in table)):
+        writer.writerow(guarded(value) if isinstance(value, str) else cell_text(value) for value in row)
+    return out.getvalue()
+
+
+def write_table(table: Table, path: Path, progress: Progress = silent) -> None:
+    """xlsx if the path ends so, and else CSV."""
+    with replacing(path) as file:
+        (_write_xlsx if path.suffix.lower() == ".xlsx" else _write_csv)(table, file, progress)
+
+
+def _is_numbers(values: Sequence[Any] | np.ndarray) -> bool:
+    return isinstance(values, np.ndarray) and values.dtype.kind in "iuf"
+
+
+def _write_csv(table: Table, file: BinaryIO, progress: Progress) -> None:
+    import polars as pl
+
+    header = io.StringIO()
+    csv.writer(header).writerow(guarded(name) for name, _ in table)
+    file.write(header.getvalue().encode("utf-8-sig"))  # without the mark, Excel garbles Chinese
+    rows = len(table[0][1])
+    for span in spans(rows, max(2**21 // len(table), 500)):
+        progress(span.start / rows, None)
+        columns = {}
+        for place, (_, values) in enumerate(table):
+            part = values[span]
+            if _is_numbers(part):
+                columns[str(place)] = pl.Series(part, nan_to_null=True)
+            else:
+                safe = {value: guarded(str(value)) or None for value in set(part)}
+                columns[str(place)] = pl.Series([safe[value] for value in part], dtype=pl.String)
+        text = io.BytesIO()
+        pl.DataFrame(columns).write_csv(text, include_header=False, line_terminator="\r\n")
+        file.write(text.getbuffer())
+
+
+def _write_xlsx(table: Table, file: BinaryIO, progress: Progress) -> None:
+    import xlsxwriter
+
+    rows = len(table[0][1])
+    if rows >= 2**20 or len(table) > 2**14:
+        raise Problem("too_large", "A sheet holds at most 1,048,575 rows and 16,384 columns. Save this table as CSV.")
+    packed = io.BytesIO()
+    with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        sheet.freeze_panes(1, 0)
+        for place, (name, _) in enumerate(table):
+            sheet.set_column(place, place, min(max(len(name) + 3, 11), 40))
+            sheet.write_string(0, place, name, bold)
+        for span in spans(rows, max(10_000 // len(table), 1)):
+            progress(span.start / rows, None)
+            for row, cells in enumerate(
+                zip(*(np.asarray(values[span]).tolist() for _, values in table)), span.start + 1
+            ):
+                for place, value in enumerate(cells):
+                    if not isinstance(value, str) and abs(value) < np.inf:
+                        sheet.write_number(row, place, value)
+                    elif text := cell_text(value):
+                        sheet.write_string(row, place, text)
+    file.write(packed.getbuffer())
