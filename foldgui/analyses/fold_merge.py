@@ -98,7 +98,7 @@ class FoldMerge(OnData):
         )
         thorough = self.effort == "all" or (self.effort == "auto" and len(plain.x) <= SMALL)
         plan = list(_plan(plain, thorough))
-        result, spaces = FoldMergeResult((*whole.notes, *notes), (), thorough), {("none", 0): plain}
+        result, spaces = FoldMergeResult((*whole.notes, *notes), (), thorough, whole.x.size), {("none", 0): plain}
         for done, (fold, size, merge, count) in enumerate(plan):
             here = stage(progress, done / len(plan), (done + 1) / len(plan))
             if (fold, size) not in spaces:
@@ -179,6 +179,7 @@ def _plan(space: Space, thorough: bool) -> Iterator[tuple[str, int, str, int]]:
 class FoldMergeResult(Result):
     trials: tuple[Trial, ...]  # the first has neither fold nor merge
     thorough: bool
+    numbers: int  # in all the training rows
 
     def frontier(self) -> list[Trial]:
         """The trials that no smaller one beats in validation, smallest first."""
@@ -196,12 +197,12 @@ class FoldMergeResult(Result):
     def finding(self, loss: float = 0.02) -> str:
         whole, small = self.trials[0], self.smallest(loss)
         return tr(
-            "Smallest within {points:g} points in validation: {name}. It stores {n:,} numbers, 1/{ratio:,.3g} of "
+            "Smallest within {points:g} points in validation: {name}. It stores {n:,} numbers, 1/{ratio:,.0f} of "
             "the data, and gets {score:.2%} of the test rows right, against {whole:.2%} from all of them.",
             points=round(loss * 100, 6),
             name=small.name(),
             n=small.numbers,
-            ratio=whole.numbers / small.numbers,
+            ratio=self.numbers / small.numbers,
             score=small.test_score,
             whole=whole.test_score,
         )
@@ -210,7 +211,7 @@ class FoldMergeResult(Result):
         def described(trial: Trial) -> dict[str, Any]:
             shape = {"fold": trial.fold, "columns": trial.kept.shape[1], "merge": trial.merge, "rows": len(trial.kept)}
             scores = {"validation_score": trial.validation_score, "test_score": trial.test_score}
-            return shape | scores | {"numbers": trial.numbers, "shrinks_by": self.trials[0].numbers / trial.numbers}
+            return shape | scores | {"numbers": trial.numbers, "shrinks_by": self.numbers / trial.numbers}
 
         trials = list(map(described, self.trials))
         return {"whole": trials[0], "smallest": described(self.smallest()), "trials": trials}

@@ -42,10 +42,10 @@ class GradientSvm(AfterFold):
     batch: int = setting(5, mark("Batch"), mark("Rows in each step."), low=1, high=10**6, slider=(1, 100))
     epochs: int = setting(10, mark("Epochs"), mark("Passes through the rows."), low=1, high=10**4, slider=(1, 100))
     negative: str | None = setting(
-        None, mark("Class −1"), mark("Automatic takes the first two classes."), offer=_classes, more=True
+        None, mark("Class −1"), mark("Automatic takes the first two classes."), offer=_classes
     )
     positive: str | None = setting(
-        None, mark("Class +1"), mark("Automatic takes the first two classes."), offer=_classes, more=True
+        None, mark("Class +1"), mark("Automatic takes the first two classes."), offer=_classes
     )
     device: str = device_setting()
     seed: int = seed_setting()

@@ -58,13 +58,12 @@ class KnnSweep(ByNeighbours):
         mark("By distance, each neighbour's vote weighs 1 / distance."),
         choices={"uniform": mark("Majority"), "distance": mark("By distance")},
     )
-    k_max: int = setting(200, mark("Largest K"), mark("Every K up to this is scored."), low=1, high=2000, more=True)
+    k_max: int = setting(200, mark("Largest K"), mark("Every K up to this is scored."), low=1, high=2000)
     validation: str = setting(
         "loo",
         mark("Validation"),
         mark("K is chosen on the training rows, never on the test rows."),
         choices={"loo": mark("Leave one out"), "folds": mark("Folds"), "none": mark("None")},
-        more=True,
     )
     folds: int = setting(
         5,
@@ -72,7 +71,6 @@ class KnnSweep(ByNeighbours):
         mark("Each fold holds the same share of every class."),
         low=2,
         high=50,
-        more=True,
         when=lambda self: self.validation == "folds",
     )
     seed: int = seed_setting()

@@ -39,11 +39,8 @@ class NoiseChain(OnData):
         high=1e3,
         slider=(-10, 10),
         unset=mark("By chance"),
-        more=True,
     )
-    rows: int = setting(
-        1, mark("Rows"), mark("The size of the sample."), low=1, high=10**4, slider=(1, 500), log=True, more=True
-    )
+    rows: int = setting(1, mark("Rows"), mark("The size of the sample."), low=1, high=10**4, slider=(1, 500), log=True)
     seed: int = seed_setting()
 
     def run(self, data: Dataset | None = None, progress: Progress = silent) -> "ChainResult":
@@ -249,14 +246,14 @@ class ChainResult(Result):
         mean, spread = self.analysis.noise_mean, self.analysis.noise_spread
         return chndtr(limits / spread**2, order, order * (mean / spread) ** 2)
 
-    def finding(self) -> str:
-        chain = self.analysis
+    def finding(self, order: int | None = None) -> str:
+        chain, order = self.analysis, order or self.analysis.orders
         return tr(
             "Over {runs:,} {runs:run|runs}, Σe² averages {mean:.4g} at order {n}; theory gives {theory:.4g}.",
             runs=self.runs,
-            mean=self.mean_squared_steps[-1],
-            n=chain.orders,
-            theory=chain.orders * (chain.noise_mean**2 + chain.noise_spread**2),
+            mean=self.mean_squared_steps[order - 1],
+            n=order,
+            theory=order * (chain.noise_mean**2 + chain.noise_spread**2),
         )
 
     def summary(self) -> dict[str, Any]:

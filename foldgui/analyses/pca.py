@@ -34,7 +34,6 @@ class Pca(OnData):
         mark("Fold"),
         mark("Kernel PCA is the non-linear fold: it can straighten rings and curves."),
         choices={"linear": mark("Linear PCA"), "rbf": mark("Kernel PCA (RBF)")},
-        more=True,
     )
     gamma: float | None = setting(
         None,
@@ -44,7 +43,6 @@ class Pca(OnData):
         high=1e12,
         slider=(1e-3, 1e2),
         log=True,
-        more=True,
         when=lambda self: self.kernel == "rbf",
     )
 

@@ -53,11 +53,10 @@ class RefitChain(Settings):
         mark("Standard-normal features."),
         low=1,
         high=50,
-        more=True,
         when=lambda self: self.model == "regression",
     )
     noise_spread: float = setting(
-        1.0, mark("Noise spread"), mark("The population's σ."), low=1e-6, high=1e3, slider=(0.01, 3), more=True
+        1.0, mark("Noise spread"), mark("The population's σ."), low=1e-6, high=1e3, slider=(0.01, 3)
     )
     runs: int = setting(
         2000,
@@ -67,7 +66,6 @@ class RefitChain(Settings):
         high=10**8,
         slider=(10, 10**5),
         log=True,
-        more=True,
     )
     seed: int = seed_setting()
 

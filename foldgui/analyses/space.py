@@ -226,5 +226,4 @@ def device_setting() -> Any:
         mark("Device"),
         mark("CUDA needs an NVIDIA card and a CUDA build of torch."),
         choices={"cpu": mark("CPU"), "cuda": mark("CUDA")},
-        more=True,
     )

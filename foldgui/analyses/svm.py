@@ -64,7 +64,6 @@ class Svm(AfterFold):
         low=-1e6,
         high=1e6,
         slider=(-2, 2),
-        more=True,
         when=lambda self: self.kernel in ("poly", "sigmoid"),
     )
     class_weight: str = setting(
@@ -72,7 +71,6 @@ class Svm(AfterFold):
         mark("Class weights"),
         mark("Balanced makes a small class count as much as a large one."),
         choices={"equal": mark("Equal"), "balanced": mark("Balanced")},
-        more=True,
     )
     device: str = device_setting()
     seed: int = seed_setting()
@@ -118,7 +116,7 @@ class Svm(AfterFold):
             predicted[places] = codes
         return predicted
 
-    def search(self, data: Dataset, progress: Progress = silent) -> "Search":
+    def search(self, data: Dataset, progress: Progress = silent, so_far: "Search | None" = None) -> "Search":
         """Cross-validated accuracy over C and gamma, on the training rows. Partial results have NaN cells."""
         space = self.space(data, stage(progress, 0, 0), needs_target=True)
         class_notes(space)
@@ -126,9 +124,12 @@ class Svm(AfterFold):
         if self.kernel != "linear":
             gammas = np.array([float(f"{g:.2g}") for g in scale_gamma(space.x) * 4.0 ** np.arange(-3, 4)])
         scores, truth = np.full((len(gammas), len(cs)), np.nan), space.target.values[space.rows]
+        scores = so_far.scores.copy() if so_far else scores
         # From the middle outwards, where the best cell usually is.
         cells = sorted(np.ndindex(scores.shape), key=lambda at: abs(at[0] - len(gammas) // 2) + abs(at[1] - 2.5))
         for done, (row, column) in enumerate(cells):
+            if not np.isnan(scores[row, column]):
+                continue
             trial = replace(self, c=float(cs[column]), gamma=float(np.clip(gammas[row], 1e-12, 1e12)))
             here = stage(progress, done / len(cells), (done + 1) / len(cells))
             scores[row, column] = np.mean(trial.cross_predicted(space, here) == truth)

@@ -11,6 +11,7 @@ import platformdirs
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel holds the resources inside the package; a checkout keeps them beside it.
 RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+DOCS = RESOURCES / "docs" if (RESOURCES / "docs").is_dir() else _PACKAGE.parent / "docs"
 
 
 def writable_folder(kind: str) -> Path:

@@ -23,9 +23,9 @@ class Spec:
     slider: tuple[float, float] | None = None  # the part of the range that a slider covers
     log: bool = False  # steps multiply instead of add
     unset: str = mark("Automatic")  # the label of None, where None is allowed
-    more: bool = False  # folded away under More
     when: Callable[[Any], bool] | None = None  # whether it matters, given the other settings
     offer: Callable[[Any], Mapping[str, str]] | None = None  # choices that depend on the open data set
+    needs: Callable[[Any], bool] | None = None  # whether it matters, given the open data set
     play: bool = False  # a step in time, with buttons to play through it
     # The rest is read from the dataclass field.
     name: str = ""
@@ -40,7 +40,7 @@ class Spec:
             return tr("Yes") if value else tr("No")
         return format(value, ".6g") if self.kind is float else str(value)
 
-    def checked(self, value: Any) -> Any:
+    def checked(self, value: Any, known_as: str = "") -> Any:
         """`value` as a plain Python value, or a Problem that says what is allowed."""
         if value is None and self.optional:
             return None
@@ -67,7 +67,7 @@ class Spec:
         raise Problem(
             "bad_setting",
             "The setting {name} must be {allowed}, not {value!r}.",
-            name=self.name,
+            name=known_as or self.name,
             allowed=allowed,
             value=value,
         )
@@ -85,7 +85,6 @@ def seed_setting() -> Any:
         mark("The same seed always gives the same random draws."),
         low=0,
         high=2**31 - 1,
-        more=True,
     )
 
 

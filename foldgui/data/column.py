@@ -129,9 +129,7 @@ class Column:
     def as_role(self, role: Role) -> "Column":
         """A target or feature that is not numbers is a category; so is a target of few whole numbers."""
         column = self
-        if role in ("target", "feature") and self.kind in ("text", "date"):
-            column = self.as_kind("category")
-        elif role == "target" != self.role and self.kind == "number" and self.has_few_codes():
+        if (role in ("target", "feature") and self.kind in ("text", "date")) or (role == "target" != self.role and self.kind == "number" and self.has_few_codes()):
             column = self.as_kind("category")
         return column if column.role == role else replace(column, role=role)
 

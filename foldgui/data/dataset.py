@@ -202,6 +202,6 @@ class Dataset:
                 n=len(missing),
                 names=listing(missing),
             )
-        by_place = self.image_shape and other.image_shape or self.name == other.name == "arrays"
+        by_place = (self.image_shape and other.image_shape) or self.name == other.name == "arrays"
         if by_place and len(other.features) > sum(self.has(c.name) for c in other.features):
             raise Problem("different_columns", "The new rows have more columns than the training rows.")

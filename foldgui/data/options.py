@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from foldgui.base.settings import Settings, setting
 from foldgui.base.text import mark
@@ -15,18 +16,27 @@ ENCODINGS = {
 }
 
 
+def _is_text(data: Any) -> bool:
+    return data.source.used.encoding is not None
+
+
 @dataclass(frozen=True, kw_only=True)
 class ImportOptions(Settings):
     sheet: str | None = setting(
-        None, mark("Sheet"), mark("The sheet of a workbook, or the matrix of a .mat or .npz file.")
+        None,
+        mark("Sheet"),
+        mark("The sheet of a workbook, or the matrix of a .mat or .npz file."),
+        offer=lambda data: {name: name for name in data.source.sheets},
+        needs=lambda data: len(data.source.sheets) > 1,
     )
     encoding: str | None = setting(
-        None, mark("Encoding"), mark("Change it if letters look garbled."), choices=ENCODINGS
+        None, mark("Encoding"), mark("Change it if letters look garbled."), choices=ENCODINGS, needs=_is_text
     )
     separator: str | None = setting(
         None,
         mark("Separator"),
         mark("What stands between the cells of a row."),
+        needs=_is_text,
         choices={
             "comma": mark("Comma"),
             "semicolon": mark("Semicolon"),

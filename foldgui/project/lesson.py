@@ -113,9 +113,20 @@ class LiveValues:
         return bool(_SIGNS[parts["sign"]](self.value(parts["left"]), self.value(parts["right"])))
 
 
-def built_in() -> list[str]:
-    """The texts of the labs that ship with foldgui, in the current language."""
-    return [path.read_text("utf-8") for path in sorted((RESOURCES / "lessons" / language()).glob("*.txt"))]
+def built_in() -> dict[str, str]:
+    """The names and titles of the labs that ship with foldgui, in the current language."""
+    paths = sorted((RESOURCES / "lessons" / language()).glob("*.txt"))
+    return {path.stem: path.read_text("utf-8").partition("\n")[0].lstrip("# ") for path in paths}
+
+
+def lab_text(lab: str) -> str:
+    """Work holds a built-in lab by its name, so that it follows the language, and any other by its text."""
+    return (RESOURCES / "lessons" / language() / f"{lab}.txt").read_text("utf-8") if lab in built_in() else lab
+
+
+def lab_key(lab: str) -> str:
+    """What its answers are filed under."""
+    return lab.strip().partition("\n")[0].lstrip("# ").strip().replace("/", " ")
 
 
 def read_lab(path: Path) -> str:

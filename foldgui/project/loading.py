@@ -1,16 +1,20 @@
 """The one way in for files, folders, samples and projects."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent
 from foldgui.data.dataset import Dataset
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers import read
 from foldgui.data.samples import sample
 from foldgui.project.file import is_project, open_project
+from foldgui.project.work import Work, work_on
 
 SAMPLE = "sample:"
 
@@ -48,3 +52,16 @@ def load(
         if features is None and guessed and guessed.name != target and guessed.kind == "number":
             data = data.with_role([guessed.name], "feature")
     return data
+
+
+def reread(work: Work, data: Dataset) -> Work:
+    """The work on freshly read `data`, with its settings, and with the edits that still apply."""
+    assert data.source is not None
+    fresh = work_on(data, data.source.origin)
+    for name, arguments in (work.recipe or ())[1:]:
+        with suppress(Problem):
+            if name == "with_test":
+                fresh = fresh.with_test(work_on(load(arguments[0], **arguments[1]), arguments[0]))
+            elif name != "leaving_out" or len(fresh.data) == len(work.data):  # else the numbers mean other rows
+                fresh = fresh.edited(name, *arguments)
+    return replace(work, data=fresh.data, recipe=fresh.recipe)

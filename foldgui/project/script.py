@@ -3,19 +3,20 @@
 from pathlib import Path
 from typing import Any
 
-from foldgui.analyses import WITHOUT_DATA
 from foldgui.base.problem import Problem
+from foldgui.base.settings import Settings
+from foldgui.data.dataset import Dataset
 from foldgui.data.options import ImportOptions
 from foldgui.project.work import Work
 
 
-def script(work: Work, name: str, project: Path | None = None, *, on_data: bool | None = None) -> str:
-    """`project` is a saved file that holds the data as they are now; data that were painted or pasted need one.
+def script(work: Work, analysis: Settings, data: Dataset | None, project: Path | None = None) -> str:
+    """`data` are the work's, perhaps with fewer features; or None for an analysis that takes none.
 
+    `project` is a saved file that holds the data as they are now; data that were painted or pasted need one.
     Every value goes through `repr`, so that no name in a user's file can become code.
     """
-    analysis, lines = work.analysis(name), ["import foldgui as fg", ""]
-    on_data = name not in WITHOUT_DATA if on_data is None else on_data
+    lines, on_data = ["import foldgui as fg", ""], data is not None
     if on_data and work.recipe:
         lines.append(f"data = {_load(*work.recipe[0][1])}")
         for step, arguments in work.recipe[1:]:
@@ -25,6 +26,8 @@ def script(work: Work, name: str, project: Path | None = None, *, on_data: bool 
         lines.append(f"data = {_load(str(project), {})}")
     elif on_data:
         raise Problem("save_first", "These data are in no file yet. Save the project, and the script will load it.")
+    if data is not None and data is not work.data:
+        lines.append(f"data = data.with_features({[column.name for column in data.features]!r})")
     settings = ", ".join(f"{key}={value!r}" for key, value in analysis.changed().items())
     lines.append(f"result = fg.{type(analysis).__name__}({settings}).run({'data' if on_data else ''})")
     return "\n".join([*lines, "print(result.finding())", "print(result.summary())", ""])

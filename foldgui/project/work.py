@@ -38,7 +38,7 @@ class Work:
     settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by group, such as an analysis's name
     notes: Mapping[str, str] = field(default_factory=dict)  # the user's own, by panel
     shown: tuple[str, ...] = ()  # the views that were looked at, as "panel/view"; the report has these
-    lab: str = ""  # the text of the open lab
+    lab: str = ""  # the open lab: a built-in one's name, or else its text
     lab_step: int = 0
     answers: Mapping[str, Answer] = field(default_factory=dict)
 

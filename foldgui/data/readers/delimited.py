@@ -9,8 +9,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, stage
 from foldgui.data.dataset import Dataset

@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 GAPS = frozenset(
-    "na n/a n.a. n.a nan -nan null ? - -- --- . .. ... … — – —— / \\n <na> #n/a #na #div/0! #value! #ref! "
-    "#name? #num! #null! #error! 缺失".split()
+    ["na", "n/a", "n.a.", "n.a", "nan", "-nan", "null", "?", "-", "--", "---", ".", "..", "...", "…", "—", "–", "——", "/", "\\n", "<na>", "#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#error!", "缺失"]
 ) | {""}
 # In a column of numbers these are gaps too; among words they may be classes.
 NUMBER_GAPS = GAPS | {"none", "nil", "missing", "nd", "n.d.", "n/d", "unknown", "*", "x", "无", "空", "未检出"}

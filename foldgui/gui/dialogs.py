@@ -1,0 +1,120 @@
+"""Dialogs over a form: import options with their live preview, and small questions."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QScrollArea, QWidget
+
+from foldgui.base.problem import Problem
+from foldgui.base.settings import Settings, specs
+from foldgui.base.text import tr
+from foldgui.data.dataset import Dataset
+from foldgui.data.options import ImportOptions
+from foldgui.data.readers import read
+from foldgui.gui.form import Form
+from foldgui.gui.grid import Grid, Sheet
+from foldgui.gui.jobs import Jobs, Request
+from foldgui.gui.widgets import box, holding, label
+from foldgui.gui.workspace import Workspace
+
+Buttons = QDialogButtonBox.StandardButton
+
+
+class FormDialog(QDialog):
+    """Edits one group of settings, and hands the result to `take`."""
+
+    def __init__(self, parent: QWidget, title: str, settings: Settings, take: Callable[[Any], None]) -> None:
+        super().__init__(parent, windowTitle=title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.settings, self._take = settings, take
+        self.form, self.remark = Form(specs(type(settings)).values()), label(wrap=True)
+        self.form.chosen.connect(self._chosen)
+        self.form.refused.connect(self._complain)
+        self.buttons = QDialogButtonBox(Buttons.Ok | Buttons.Cancel)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.lay_out()
+        self.refresh()
+
+    def lay_out(self) -> None:
+        self.setLayout(box(self.form, self.remark, self.buttons, down=True, margin=14, spacing=10))
+        self.setMinimumWidth(320)
+
+    def refresh(self) -> None:
+        self.form.show_values([self.settings])
+
+    def _chosen(self, name: str, value: Any) -> None:
+        self.settings = replace(self.settings, **{name: value})
+        self.refresh()
+
+    def _complain(self, problem: Problem) -> None:
+        self.remark.setText(str(problem))
+
+    def accept(self) -> None:
+        self.buttons.setFocus()  # takes in what is still being typed
+        super().accept()
+        self._take(self.outcome())
+
+    def outcome(self) -> Any:
+        return self.settings
+
+
+class ImportDialog(FormDialog):
+    """Every guess is open to change, beside the table that it gives."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        workspace: Workspace,
+        jobs: Jobs,
+        origin: Path | bytes,
+        options: ImportOptions,
+        take: Callable[[Dataset], None],
+    ) -> None:
+        self._jobs, self._origin, self.grid = jobs, origin, Grid(workspace, jobs, selects=False)
+        self._data: Dataset | None = None
+        super().__init__(parent, tr("Import options"), options, take)
+        self.finished.connect(self._forget)
+
+    def lay_out(self) -> None:
+        side = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        side.setWidget(holding(box(self.form, None, down=True, margin=4)))
+        side.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 42))
+        right = box(self.grid, self.remark, self.buttons, down=True, spacing=10, grow=0)
+        self.setLayout(box(side, right, margin=12, spacing=12, grow=1))
+        self.resize(1000, 560)
+
+    def refresh(self) -> None:
+        assert isinstance(self.settings, ImportOptions)
+        self._show_form()
+        self.buttons.button(Buttons.Ok).setEnabled(False)
+        self._jobs.submit(
+            "preview", Request(tr("Reading"), partial(read, self._origin, self.settings), self._preview, self._refuse)
+        )
+
+    def _show_form(self) -> None:
+        source = self._data.source if self._data is not None else None
+        self.form.show_values([self.settings], self._data, source.used.values() if source else None)
+
+    def _preview(self, data: Dataset) -> None:
+        self._data = data
+        self._show_form()
+        self.grid.show_sheet(Sheet.of_data(data))
+        size = tr("{rows:,} rows and {columns:,} columns.", rows=len(data), columns=len(data.columns))
+        self.remark.setText(" ".join([size, *map(str, data.notes)]))
+        self.buttons.button(Buttons.Ok).setEnabled(True)
+
+    def _refuse(self, problem: Problem) -> None:
+        self.grid.show_sheet(Sheet.of_table([]))
+        self._complain(problem)
+
+    def _forget(self) -> None:
+        self._jobs.cancel("preview")
+        self._jobs.cancel(self.grid)
+
+    def outcome(self) -> Any:
+        return self._data

@@ -1,0 +1,52 @@
+"""Experiments that do not use the open data. They open from the Lessons menu."""
+
+import numpy as np
+
+from foldgui.analyses.cover import CoverResult
+from foldgui.analyses.crowding import CrowdingResult
+from foldgui.base.settings import Settings
+from foldgui.base.text import mark, tr
+from foldgui.gui.picture import Area, Axis, Chart, Line, Picture, Points
+from foldgui.gui.view import PanelPlan, Scene, View
+
+
+def cover(scene: Scene) -> Picture:
+    result: CoverResult = scene.result
+    dimensions = np.arange(result.points) + 1
+    simulated = Points(
+        np.column_stack([dimensions[: len(result.shares)], result.shares]), 0, [tr("Simulated")], size=1.2
+    )
+    layers = [Line(dimensions, result.expected, "ink", tr("Theory"), 1.4, dashed=True), simulated]
+    chart = Chart(layers, Axis(tr("Dimensions"), whole=True), Axis(tr("Labellings that a plane parts"), percent=True))  # type: ignore[arg-type]
+    return Picture([chart], result.finding())
+
+
+def crowding_chart(result: CrowdingResult) -> Chart:
+    x = result.dimensions
+    band = Area.band(x, result.nearest, result.farthest, "soft", opacity=0.1)
+    layers = [band, Line(x, result.farthest, 1, tr("Farthest")), Line(x, result.nearest, 0, tr("Nearest"))]
+    return Chart(
+        layers,
+        Axis(tr("Dimensions"), log=True),
+        Axis(tr("Distance over the mean distance")),
+        tr("Random rows in a cube"),
+    )  # type: ignore[arg-type]
+
+
+PANEL = PanelPlan(
+    "experiments",
+    mark("Experiments"),
+    Settings,
+    (
+        View("cover", mark("Cover's theorem"), "cover", cover, ("points", "runs")),
+        View(
+            "crowding",
+            mark("High dimensions"),
+            "crowding",
+            lambda scene: Picture([crowding_chart(scene.result)], scene.result.finding()),
+            ("rows", "dimensions"),
+        ),
+    ),
+    "svm",
+    hidden=True,
+)

@@ -1,0 +1,101 @@
+"""The report's pictures, and its PDF form."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
+from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPdfWriter, QTextDocument
+
+from foldgui.base.files import replacing
+from foldgui.base.problem import Problem
+from foldgui.base.progress import Progress, silent, stage
+from foldgui.base.settings import specs
+from foldgui.base.text import tr
+from foldgui.gui.figure.export import Paper, as_raster, encoded
+from foldgui.gui.panels import PANELS, VIEWS
+from foldgui.gui.picture import Picture
+from foldgui.gui.view import PanelPlan, View
+from foldgui.project.report import Exhibit, Section, report_html
+from foldgui.project.work import Work
+
+PAPER = Paper(width=200, height=125, dpi=160)
+
+
+@dataclass(frozen=True)
+class Shown:
+    plan: PanelPlan
+    view: View
+    picture: Picture
+
+
+def aspect_of(paper: Paper) -> float:
+    """Of the area inside the axes."""
+    return (paper.width - 21) / (paper.height - 20)
+
+
+def pictures(work: Work, progress: Progress = silent) -> list[Shown]:
+    """Of the views that were looked at, computed afresh. Any thread may call this."""
+    wanted = [pair for name, pair in VIEWS.items() if name in (work.shown or ("pca/scores",))]
+    found, results, memo = [], dict[str, Any](), dict[Any, Any]()
+    for done, (plan, view) in enumerate(wanted):
+        here = stage(progress, done / len(wanted), (done + 1) / len(wanted))
+        try:
+            if view.runs and view.analysis not in results:
+                results[view.analysis] = view.run(work.analysis(view.analysis), work.data, here)
+            picture = plan.picture(
+                view, work, results[view.analysis] if view.runs else None, aspect_of(PAPER), memo, here
+            )
+        except Problem as problem:
+            picture = Picture(sentence=str(problem))
+        found.append(Shown(plan, view, picture))
+    return found
+
+
+def exhibit(shown: Shown, work: Work) -> Exhibit:
+    """Only the window's thread may draw."""
+    picture, view = shown.picture, shown.view
+    png = encoded(as_raster(picture, PAPER), "png") if picture.charts else None
+    settings = []
+    if view.analysis:
+        analysis = work.analysis(view.analysis)
+        hidden = {tr(specs(type(analysis))[name].label) for name in view.hides}
+        settings = [(label, value) for label, value in analysis.described() if label not in hidden]
+    return Exhibit(tr(view.title), png, picture.table, " ".join([picture.sentence, *map(str, picture.notes)]), settings)
+
+
+def write(work: Work, title: str, exhibits: Iterable[tuple[Shown, Exhibit]], path: Path) -> None:
+    """PDF if the path ends so, and else HTML. Any thread may call this."""
+    drawn = list(exhibits)
+    sections = [
+        Section(tr(plan.title), [one for shown, one in drawn if shown.plan is plan], work.notes.get(plan.name, ""))
+        for plan in PANELS.values()
+    ]
+    html = report_html(title, work, [section for section in sections if section.exhibits or section.note])
+    content = _pdf(html, title) if path.suffix.lower() == ".pdf" else html.encode(errors="replace")
+    with replacing(path) as file:
+        file.write(content)
+
+
+def write_report(work: Work, title: str, path: Path) -> None:
+    write(work, title, [(shown, exhibit(shown, work)) for shown in pictures(work)], path)
+
+
+def _pdf(html: str, title: str) -> bytes:
+    out = QBuffer()
+    out.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(out)
+    writer.setTitle(title)
+    writer.setCreator("foldgui")
+    writer.setResolution(96)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(16, 14, 16, 14), QPageLayout.Unit.Millimeter)
+    document, font = QTextDocument(), QFont()
+    font.setPointSize(10)
+    document.setDefaultFont(font)
+    document.documentLayout().setPaintDevice(writer)
+    document.setHtml(html)
+    document.setPageSize(QSizeF(writer.width(), writer.height()))
+    document.print_(writer)
+    return bytes(out.data().data())
