@@ -49,7 +49,8 @@ class CrowdingResult(Result):
     def finding(self) -> str:
         ratios = self.farthest / self.nearest
         return tr(
-            "The farthest row is {low:,.0f} times as far as the nearest in 2 dimensions, and {high:.2f} times in {d:,}.",
+            "The farthest row is {low:,.0f} times as far as the nearest in 2 dimensions, "
+            "and {high:.2f} times in {d:,}.",
             low=ratios[1],
             high=ratios[-1],
             d=self.dimensions[-1],

@@ -132,7 +132,7 @@ class FoldMerge(OnData):
                 bounds, kernel = np.full(len(classes), SUPPORT_C), Kernel("rbf", scale_gamma(x))
                 fitted = machine.fit(x, codes, bounds, kernel, progress=progress)
                 places, predicted = np.sort(fitted.support), classes[fitted.predict(space.test_x, progress)]
-                extra = np.count_nonzero(fitted.weights) + len(classes) * (len(classes) - 1) // 2
+                extra = int(np.count_nonzero(fitted.weights)) + len(classes) * (len(classes) - 1) // 2
             else:
                 places = np.arange(len(x))
             kept, labels = (x, y) if merge == "none" else (x[places], y[places])

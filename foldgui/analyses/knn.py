@@ -96,6 +96,9 @@ class KnnSweep(ByNeighbours):
         search = Neighbours(space.x, k + (validation != "none"), total, self.distance, stage(progress, 0, 0))
         done = 0
 
+        def waiting(fraction: float, partial: Any = None, /) -> None:
+            progress(done / total, None)
+
         def score(name: str, curve: Curve, search: Neighbours, y: np.ndarray, x: np.ndarray, at: np.ndarray) -> Curve:
             nonlocal result, done
 
@@ -103,7 +106,7 @@ class KnnSweep(ByNeighbours):
                 return curve.block(at[span], self.votes(y[found[:, :k]], distances[:, :k], classes))
 
             grown = curve
-            for share in search.each_block(x, use, lambda *_: progress(done / total, None)):
+            for share in search.each_block(x, use, waiting):
                 grown, done = grown.plus(share), done + int(share[0].sum())
                 result = replace(result, **{name: grown})  # type: ignore[arg-type]
                 progress(done / total, result)
@@ -123,7 +126,7 @@ class KnnSweep(ByNeighbours):
         held, own = Curve.empty(y, classes, k), Curve.empty(y, classes, k, keep=False)
         if validation == "folds":
             for places, part in space.splits(self.folds, self.seed):
-                inner = self.space(part, lambda *_: progress(done / total, None), needs_target=True)
+                inner = self.space(part, waiting, needs_target=True)
                 inner_search = Neighbours(inner.x, k, len(places), self.distance)
                 held = score("validation", held, inner_search, self._truth(inner, inner.rows), inner.test_x, places)
 
@@ -135,7 +138,7 @@ class KnnSweep(ByNeighbours):
                 shares.append(held.block(places, self.votes(y[found], distances, classes)))
             return shares
 
-        for own_share, *held_share in search.each_block(space.x, both, lambda *_: progress(done / total, None)):
+        for own_share, *held_share in search.each_block(space.x, both, waiting):
             own, done = own.plus(own_share), done + int(own_share[0].sum())
             held = held.plus(*held_share) if held_share else held
             result = replace(result, training=own, validation=held)

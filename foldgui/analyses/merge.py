@@ -68,7 +68,7 @@ class Merge(OnData):
             middle, unit = float(y.mean()), float(y.std() / (z.std(axis=0).mean() or 1)) or 1.0
             z = np.column_stack([z, (y - middle) / unit])
         elif y is not None:
-            classes, groups = np.unique(y, return_inverse=True)
+            groups = np.unique(y, return_inverse=True)[1]
         rng, sizes = np.random.default_rng(self.seed), np.bincount(groups)
         made, fitted, noise, numbers = np.empty(z.shape), [], [], 0
         for group, generator in enumerate(self._generators(model, size, z, groups, rng, stage(progress, 0, 0.6))):

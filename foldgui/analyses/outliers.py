@@ -17,9 +17,9 @@ from foldgui.compute.votes import running_winners, vote_weights
 from foldgui.data.dataset import Dataset
 
 METHODS = {
-    "distance": mark("Distance to the K-th neighbour"),
+    "distance": mark("K-th distance"),
     "lof": mark("Local outlier factor"),
-    "label": mark("Label against neighbours"),
+    "label": mark("Wrong label"),
 }
 
 
@@ -28,7 +28,7 @@ class Outliers(ByNeighbours):
     method: str = setting(
         "distance",
         mark("Method"),
-        mark("The local outlier factor allows for dense and sparse regions. The third finds wrong labels."),
+        mark("How far the K-th neighbour is; that, allowing for dense and sparse regions; or how the neighbours vote."),
         choices=METHODS,
     )
     k: int = setting(

@@ -88,9 +88,13 @@ def seed_setting() -> Any:
     )
 
 
-@cache
 def specs(settings: type) -> dict[str, Spec]:
     """The declared settings of a class, its own before those that it inherits."""
+    return _specs(settings)
+
+
+@cache
+def _specs(settings: Any) -> dict[str, Spec]:
     hints = get_type_hints(settings)
     found = {}
     for item in sorted(fields(settings), key=lambda item: item.name not in settings.__annotations__):

@@ -7,6 +7,8 @@ import numpy as np
 from foldgui.compute.jit import compiled, frozen
 from foldgui.compute.products import byte_type, product, signed
 
+FloatType = type[np.float32] | type[np.float64]
+
 
 @dataclass(frozen=True)
 class Kernel:
@@ -63,10 +65,10 @@ class Gram:
     or float32. All else is in float64, and centred if the kernel allows it.
     """
 
-    def __init__(self, kernel: Kernel, x: np.ndarray, dtype: type, work: float, device: str = "cpu") -> None:
+    def __init__(self, kernel: Kernel, x: np.ndarray, dtype: FloatType, work: float, device: str = "cpu") -> None:
         self.kernel, self.dtype, self._device = kernel, dtype, device
         self._bytes = byte_type(x.shape[1], work, device) if x.dtype == np.uint8 else None
-        self._origin = 0.0
+        self._origin: float | np.ndarray = 0.0
         if self._bytes is None and kernel.shift_free:
             self._origin = np.median(x[:: max(len(x) // 64, 1)], axis=0).astype(np.float64)
         self.rows = self.pack(x)

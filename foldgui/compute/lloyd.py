@@ -133,7 +133,7 @@ def _assign(
                         second = min(second, best)
                     else:
                         lower[i, home] = min(lower[i, home], reach + group_drift[home])
-                    label, best, reach = other, distance, np.sqrt(distance)
+                    label, best, reach = np.int64(other), distance, np.sqrt(distance)
                 else:
                     second = min(second, distance)
             lower[i, g] = np.sqrt(second) + group_drift[g]

@@ -10,7 +10,7 @@ from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.threads import block_progress, checkpoint, in_parallel, spans
 from foldgui.compute import dual
 from foldgui.compute.jit import compiled
-from foldgui.compute.kernels import Gram, Kernel
+from foldgui.compute.kernels import FloatType, Gram, Kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,12 +127,12 @@ def fit(
         biases[a, b] = biases[b, a] = solution.bias
         objective, converged = objective + solution.objective, converged and solution.converged
     order = np.concatenate(members)
-    support = order[weights.any(axis=1)[order]]
+    support = order[weights[order].any(axis=1)]
     starts = np.searchsorted(codes[support], np.arange(classes + 1))
     return Machine(kernel, support, x[support], origin, starts, weights[support], biases, objective, converged, device)
 
 
-def _entry_type(kernel: Kernel, largest_weight: float, rows: int) -> type:
+def _entry_type(kernel: Kernel, largest_weight: float, rows: int) -> FloatType:
     """float32 where its rounding, summed over the rows, stays far below the solver's tolerance."""
     return np.float32 if kernel.shift_free and largest_weight * np.sqrt(rows) < 2500 else np.float64
 

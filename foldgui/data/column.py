@@ -128,9 +128,9 @@ class Column:
 
     def as_role(self, role: Role) -> "Column":
         """A target or feature that is not numbers is a category; so is a target of few whole numbers."""
-        column = self
-        if (role in ("target", "feature") and self.kind in ("text", "date")) or (role == "target" != self.role and self.kind == "number" and self.has_few_codes()):
-            column = self.as_kind("category")
+        wordy = role in ("target", "feature") and self.kind in ("text", "date")
+        coded = role == "target" != self.role and self.kind == "number" and self.has_few_codes()
+        column = self.as_kind("category") if wordy or coded else self
         return column if column.role == role else replace(column, role=role)
 
     def has_few_codes(self, most: int = FEW_CLASSES) -> bool:

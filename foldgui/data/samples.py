@@ -87,7 +87,7 @@ def _thin_classes() -> Dataset:
 def _islands() -> Dataset:
     rng = np.random.default_rng(0)
     crowds = [rng.normal(centre, 0.7, (150, 2)) for centre in ((0, 0), (4, 1))]
-    x = np.vstack([*crowds, rng.normal((1.5, 6), 0.12, (4, 2)), [[-4.5, 3], [8, -3], [2, -4.5]]])
+    x = np.vstack([*crowds, rng.normal((1.5, 6), 0.12, (4, 2)), np.array([[-4.5, 3], [8, -3], [2, -4.5]])])
     y = np.repeat([0, 1, 0, 1], [150, 150, 4, 3])
     y[[10, 200]] ^= 1
     return _table(x, ["x1", "x2"], y)

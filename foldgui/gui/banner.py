@@ -13,7 +13,8 @@ Offer = tuple[str, Callable[[], object]]
 
 class Banner(QToolBar):
     def __init__(self) -> None:
-        super().__init__(objectName="banner", movable=False)
+        super().__init__(movable=False)
+        self.setObjectName("banner")
         self.toggleViewAction().setVisible(False)
         self.text, self._offers = label(wrap=True), box()
         body = holding(box(self.text, self._offers, tool("close", tr("Dismiss"), self.hide), grow=0))
@@ -25,6 +26,7 @@ class Banner(QToolBar):
         empty(self._offers)
         for name, act in offers:
             self._offers.addWidget(button(name, partial(self._take, act)))
+        self.text.setFixedHeight(max(self.text.heightForWidth(self.window().width() - 100 - 130 * len(offers)), 1))
         self.setProperty("warning", warning)
         self.style().polish(self)
         self.show()

@@ -15,7 +15,7 @@ from foldgui.data.samples import credit_of
 from foldgui.gui.docks import Dock
 from foldgui.gui.figure.look import Look
 from foldgui.gui.jobs import Jobs
-from foldgui.gui.widgets import box, button, holding, label, tip
+from foldgui.gui.widgets import box, button, configured, holding, label, tip
 from foldgui.gui.workspace import Workspace
 
 SHARES = (0.2, 0.25, 0.3, 0.5)
@@ -95,8 +95,8 @@ class ColumnsModel(QAbstractTableModel):
         if role == Role.DecorationRole and part == NAME:
             return self._facts_of(index.row())[1]
         if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
-            gaps = tr("{n:,} {n:gap|gaps}", n=self._facts_of(index.row())[0])
-            text = f"{column.name}\n{tr(KINDS[column.kind])} · {tr(ROLES[column.role])} · {gaps}"
+            missing = tr("{n:,} {n:gap|gaps}", n=self._facts_of(index.row())[0])
+            text = f"{column.name}\n{tr(KINDS[column.kind])} · {tr(ROLES[column.role])} · {missing}"
             return tip(text) if role == Role.ToolTipRole else text
         if role == Role.ForegroundRole:
             plain = part in (NAME, ROLE) and column.role in ("feature", "target")
@@ -113,8 +113,10 @@ class DataDock(Dock):
         super().__init__("data", tr("Data"), workspace, jobs)
         self.title, self.size_line = label(tr("Data"), "heading"), label("", "soft", wrap=True)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.notes = QPlainTextEdit(readOnly=True, accessibleName=tr("How the file was read"))
+        self.notes = configured(QPlainTextEdit(), readOnly=True, accessibleName=tr("How the file was read"))
         self.notes.setTabChangesFocus(True)
+        self.notes.setObjectName("soft")
+        self.notes.document().setDocumentMargin(0)
         self.options = button(tr("Import options…"), lambda: workspace.wanted.emit("import-options"))
         self.model, self.view = ColumnsModel(self, workspace), QTableView()
         self._set_up_view()
@@ -135,6 +137,7 @@ class DataDock(Dock):
         upper = box(self.size_line, self.notes, self.options, down=True, spacing=4)
         upper.setContentsMargins(8, 0, 8, 6)
         lower.setContentsMargins(8, 6, 8, 6)
+        lower.setSpacing(6)
         self.furnish(holding(box(upper, self.view, lower, down=True, spacing=0, grow=1)), self.title)
         self._shown: tuple[Dataset, Look] | None = None
         workspace.look_changed.connect(self._refresh_in_sight)
@@ -175,7 +178,10 @@ class DataDock(Dock):
         self.size_line.setText(f"{rows} · {tr('{n:,} {n:feature|features}', n=len(data.features))}")
         self.notes.setPlainText("\n".join(filter(None, [*map(str, data.notes), credit_of(data)])))
         self.notes.setVisible(bool(data.notes or data.credit))
-        self.notes.setFixedHeight(metrics.lineSpacing() * (4 if data.notes else 2) + 14)
+        text = metrics.boundingRect(
+            0, 0, max(self.width() - 30, 250), 0, Qt.TextFlag.TextWordWrap, self.notes.toPlainText()
+        )
+        self.notes.setFixedHeight(min(text.height(), 5 * metrics.lineSpacing()) + 8)
         self.options.setVisible(data.source is not None)
         self.model.set_columns(data.columns)
         self.view.verticalHeader().setDefaultSectionSize(metrics.height() + 7)

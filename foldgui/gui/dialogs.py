@@ -28,7 +28,8 @@ class FormDialog(QDialog):
     """Edits one group of settings, and hands the result to `take`."""
 
     def __init__(self, parent: QWidget, title: str, settings: Settings, take: Callable[[Any], None]) -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.settings, self._take = settings, take
         self.form, self.remark = Form(specs(type(settings)).values()), label(wrap=True)
@@ -81,7 +82,8 @@ class ImportDialog(FormDialog):
         self.finished.connect(self._forget)
 
     def lay_out(self) -> None:
-        side = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        side = QScrollArea(widgetResizable=True)
+        side.setFrameShape(QScrollArea.Shape.NoFrame)
         side.setWidget(holding(box(self.form, None, down=True, margin=4)))
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 42))
         right = box(self.grid, self.remark, self.buttons, down=True, spacing=10, grow=0)

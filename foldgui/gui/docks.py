@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
 
 from foldgui.base.text import brief, tr
@@ -39,6 +39,12 @@ class Dock(QDockWidget):
         bar.setContentsMargins(8, 0, 4, 0)
         self.setTitleBarWidget(holding(bar))
         self.setWidget(body)
+
+    def bring_forward(self) -> None:
+        self.show()
+        self.raise_()
+        # Qt turns to a tab on this event, which raise_ leaves out for a dock that is already on top.
+        QCoreApplication.sendEvent(self, QEvent(QEvent.Type.ZOrderChange))
 
     def _seen(self, visible: bool) -> None:
         self.in_sight = visible

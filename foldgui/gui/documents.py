@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QByteArray, QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QByteArray, QLockFile, QObject, Signal
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from foldgui.base.places import writable_folder
@@ -50,7 +50,7 @@ class Documents(QObject):
         self._lock = _lock_of(self._spare)
         self._lock.tryLock(0)
         self._recovered: Path | None = None
-        self._timer = QTimer(self, singleShot=True, timeout=self.autosave)
+        self._timer = widgets.one_shot(self, self.autosave)
         workspace.changed.connect(self._plan_autosave)
 
     def may_replace(self, closing: bool = False) -> bool:
@@ -114,8 +114,9 @@ class Documents(QObject):
             self._banner.say(str(doubt), [(tr("Import options…"), self.import_options)])
 
     def _refuse(self, source: str | Path | bytes, problem: Problem) -> None:
-        fixable = not isinstance(source, str) and problem.name in MISREAD
-        offers = [(tr("Import options…"), partial(self.import_options, source))] if fixable else []
+        offers = []
+        if not isinstance(source, str) and problem.name in MISREAD:
+            offers.append((tr("Import options…"), partial(self.import_options, source)))
         self._banner.say(f"{source.name}: {problem}" if isinstance(source, Path) else str(problem), offers)
         if self._workspace.is_empty and source != f"{SAMPLE}penguins":
             self.open(f"{SAMPLE}penguins")

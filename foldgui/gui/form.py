@@ -147,7 +147,7 @@ class Slide(Entry):
         self.slider.sliderReleased.connect(self.released)
         self.track = box(self.slider, spacing=0, grow=0)
         self.column.addLayout(self.track)
-        self._low, self._high = spec.slider or (0, 1)
+        self._low, self._high = map(float, spec.slider or (0, 1))
         self._stepwise = spec.kind is int and not spec.log
 
     def _slid(self, notch: int) -> None:

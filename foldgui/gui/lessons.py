@@ -98,7 +98,8 @@ class Lessons(Dock):
         for old in self.choices.buttons():
             self.choices.removeButton(old)
         for place, (text, _) in enumerate(step.choices):
-            choice = QRadioButton(literal(text), checked=text == self.answer.text())
+            choice = QRadioButton(literal(text))
+            choice.setChecked(text == self.answer.text())
             self.choices.addButton(choice, place)
             self._choice_box.addWidget(choice)
         shown = {

@@ -11,7 +11,7 @@ from foldgui.base.places import DOCS
 from foldgui.base.text import tr
 from foldgui.gui.jobs import Jobs, Request
 from foldgui.gui.prose import Prose, typeset
-from foldgui.gui.widgets import box
+from foldgui.gui.widgets import box, configured
 from foldgui.gui.workspace import Workspace
 
 PAGES = (
@@ -38,9 +38,10 @@ def page_path(name: str) -> Path:
 
 class Manual(QDialog):
     def __init__(self, parent: QWidget, workspace: Workspace, jobs: Jobs) -> None:
-        super().__init__(parent, windowTitle=f"{tr('Manual')} – foldgui {VERSION}")
+        super().__init__(parent)
+        self.setWindowTitle(f"{tr('Manual')} – foldgui {VERSION}")
         self._workspace, self._jobs = workspace, jobs
-        self.contents, self.prose = QListWidget(accessibleName=tr("Contents")), Prose()
+        self.contents, self.prose = configured(QListWidget(), accessibleName=tr("Contents")), Prose()
         self.contents.addItems([page_path(name).read_text("utf-8").partition("\n")[0].lstrip("# ") for name in PAGES])
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 30)
         self.contents.setSpacing(2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,7 @@ from foldgui.gui.documents import recent_files
 from foldgui.gui.grid import Grid
 from foldgui.gui.panel import Panel
 from foldgui.gui.theme import icon, preferences
-from foldgui.gui.widgets import literal
+from foldgui.gui.widgets import configured, literal
 from foldgui.project.lesson import built_in
 from foldgui.project.loading import SAMPLE
 from foldgui.project.work import FOLD
@@ -77,7 +78,7 @@ class Commands(QObject):
             if name == "six-points":
                 self.samples.addSeparator()
             self._add(self.samples, SAMPLE + name, tr(sample.title), partial(documents.open, SAMPLE + name))
-        self._add(menu, "paint", tr("Paint new data"), lambda: documents.paint() and window.show_dock("paint"))
+        self._add(menu, "paint", tr("Paint new data"), lambda: window.show_dock("paint") if documents.paint() else None)
         self._add(menu, "reload", tr("Reload"), documents.reload, "F5")
         self._add(menu, "import-options", tr("Import options…"), documents.import_options)
         self._add(None, "test-file", "", documents.choose_test_file)
@@ -119,9 +120,7 @@ class Commands(QObject):
         menu.addSeparator()
         self._add(menu, "stop", tr("Stop"), self._window.jobs.stop, "Esc")
         for name, rule in (("fill-gaps", "fill"), ("drop-gaps", "drop")):
-            self._add(
-                None, name, "", partial(workspace.edit, lambda work, rule=rule: work.edited("with_gap_rule", rule))
-            )
+            self._add(None, name, "", partial(workspace.edit, methodcaller("edited", "with_gap_rule", rule)))
         self._add(None, "unfold", "", partial(workspace.edit, lambda work: work.with_settings(FOLD, {"fold": None})))
         self._add(None, "copy-figure", tr("Copy"), self._on_panel(exports.copy_figure))
         for panel in self._window.panels.values():
@@ -197,12 +196,12 @@ class Commands(QObject):
         self._add(menu, "about", tr("About, licences and credits"), partial(self._window.show_help, "credits"))
 
     def _toolbar(self) -> None:
-        bar = QToolBar(objectName="tools", movable=False, iconSize=QSize(18, 18))
+        bar = configured(QToolBar(movable=False, iconSize=QSize(18, 18)), objectName="tools")
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bar.toggleViewAction().setVisible(False)
 
         def drop_down(picture: str, text: str, menu: QMenu) -> None:
-            made = QToolButton(text=text, icon=icon(picture), toolButtonStyle=bar.toolButtonStyle())
+            made = configured(QToolButton(toolButtonStyle=bar.toolButtonStyle()), text=text, icon=icon(picture))
             made.setMenu(menu)
             made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
             bar.addWidget(made)

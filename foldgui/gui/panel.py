@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QTabBar
 
@@ -23,7 +23,7 @@ from foldgui.gui.jobs import Jobs, Request
 from foldgui.gui.picture import Picture
 from foldgui.gui.side import Side
 from foldgui.gui.view import PanelPlan, View
-from foldgui.gui.widgets import box, button, holding, label, literal, tip, tool
+from foldgui.gui.widgets import box, button, configured, holding, label, literal, one_shot, tip, tool
 from foldgui.gui.workspace import Workspace
 from foldgui.project.work import FOLD, Work
 
@@ -60,7 +60,7 @@ class Panel(Dock):
     def _build(self) -> None:
         """Left until the panel is first seen, so that the window opens sooner."""
         self._built, workspace = True, self.workspace
-        self.tabs = QTabBar(objectName="views", expanding=False, accessibleName=tr("Views"))
+        self.tabs = configured(QTabBar(), objectName="views", expanding=False, accessibleName=tr("Views"))
         for view in self.plan.views:
             self.tabs.addTab(literal(tr(view.title)))
         self.tabs.currentChanged.connect(self._switch)
@@ -95,8 +95,8 @@ class Panel(Dock):
             self.tabs,
             share,
         )
-        self._late = QTimer(self, singleShot=True, interval=200, timeout=self._mark_stale)
-        self._resized = QTimer(self, singleShot=True, interval=150, timeout=self._reshape)
+        self._late = one_shot(self, self._mark_stale, 200)
+        self._resized = one_shot(self, self._reshape, 150)
         for source in (self.figure, self.side):
             source.asked.connect(self.carry_out)
         self.figure.released.connect(workspace.seal)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -17,7 +18,7 @@ from foldgui.gui.form import Field, Form, Player
 from foldgui.gui.picture import Button, Picture
 from foldgui.gui.theme import icon
 from foldgui.gui.view import PanelPlan, View
-from foldgui.gui.widgets import box, button, empty, holding, label
+from foldgui.gui.widgets import box, button, configured, empty, holding, label
 from foldgui.gui.workspace import Workspace
 
 WIDTH = 232
@@ -32,11 +33,11 @@ class Brushes(QWidget):
         super().__init__()
         self.tools, self.classes, group = (
             dict[str, QToolButton](),
-            QComboBox(accessibleName=tr("Class")),
+            configured(QComboBox(), accessibleName=tr("Class")),
             QButtonGroup(self),
         )
         for name, text in (("select", tr("Select")), ("add", tr("Add")), ("move", tr("Move")), ("erase", tr("Erase"))):
-            made = self.tools[name] = QToolButton(text=text, checkable=True, checked=name == "select")
+            made = self.tools[name] = configured(QToolButton(), text=text, checkable=True, checked=name == "select")
             made.toggled.connect(self._tell)
             group.addButton(made)
         self.classes.currentIndexChanged.connect(self._tell)
@@ -71,13 +72,14 @@ class Side(QScrollArea):
         self._view: View | None = None
         self._forms: list[Form] = []
         self._buttons: Sequence[Button] = ()
-        self.more = QToolButton(
-            text=tr("More"), checkable=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+        self._ready = False
+        self.more = configured(
+            QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon), text=tr("More"), checkable=True
         )
         self.more.toggled.connect(self._unfold)
         self.brushes = Brushes()
-        self.notes = QPlainTextEdit(
-            placeholderText=tr("Notes for the report"), accessibleName=tr("Notes for the report")
+        self.notes = configured(
+            QPlainTextEdit(), placeholderText=tr("Notes for the report"), accessibleName=tr("Notes for the report")
         )
         self.notes.setTabChangesFocus(True)
         self.notes.setUndoRedoEnabled(False)
@@ -127,7 +129,7 @@ class Side(QScrollArea):
                 if w.focusPolicy() & Qt.FocusPolicy.TabFocus and w.window() is self.window()
             ),
         ]
-        for first, second in zip(stops, stops[1:]):
+        for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)
 
     def _unfold(self, on: bool) -> None:

@@ -36,7 +36,8 @@ def speak(code: str) -> None:
 
 def log_error(error: BaseException) -> Path:
     path = writable_folder("logs") / "errors.log"
-    entry = f"\n{datetime.datetime.now():%F %T} foldgui {VERSION} on {sys.platform}\n{''.join(traceback.format_exception(error))}"
+    trace = "".join(traceback.format_exception(error))
+    entry = f"\n{datetime.datetime.now():%Y-%m-%d %H:%M:%S} foldgui {VERSION} on {sys.platform}\n{trace}"
     with suppress(OSError):
         full = path.exists() and path.stat().st_size > MOST_LOG_BYTES
         with path.open("w" if full else "a", encoding="utf-8", errors="replace") as log:
@@ -55,7 +56,9 @@ class Collector(QObject):
         super().__init__(parent)
         gc.disable()
         self._modules = 0
-        QTimer(self, interval=1000, timeout=self.collect).start()
+        timer = QTimer(self, interval=1000)
+        timer.timeout.connect(self.collect)
+        timer.start()
 
     def collect(self) -> None:
         if len(sys.modules) != self._modules:  # what imports made stays for good, so never walk it again

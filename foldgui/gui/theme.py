@@ -51,9 +51,11 @@ QTabBar#views::tab:selected {{ background: {tint}; }}
 QTabBar#views::tab:selected:focus {{ border-color: {accent}; }}
 QTabBar QToolButton {{ background: {window}; }}
 QTableView, QTextBrowser {{ border: none; gridline-color: {grid}; }}
-QHeaderView::section {{ background: {window}; color: {soft}; border: none; border-bottom: 1px solid {line}; padding: 2px 6px; }}
+QHeaderView::section {{ background: {window}; color: {soft}; border: none; padding: 2px 6px; }}
+QHeaderView::section:horizontal {{ border-bottom: 1px solid {line}; }}
 QTableCornerButton::section {{ background: {window}; border: none; }}
 QLabel#soft {{ color: {soft}; }}
+QPlainTextEdit#soft {{ color: {soft}; background: transparent; border: none; padding: 0; }}
 QLabel#heading {{ font-weight: bold; }}
 QLabel#badge {{ background: {warning}; border-radius: 4px; padding: 3px 8px; }}
 QWidget#paper {{ background: {paper}; }}

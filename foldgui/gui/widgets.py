@@ -3,13 +3,28 @@
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QFileDialog, QLabel, QLayout, QMessageBox, QPushButton, QToolButton, QWidget
 
 from foldgui.base.text import tr
 from foldgui.gui.theme import icon, preferences
+
+W = TypeVar("W", bound=QWidget)
+
+
+def configured(widget: W, **properties: Any) -> W:
+    """Sets Qt properties, inherited ones too, which the type stubs do not allow in constructors."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
+
+def one_shot(parent: QObject, act: Callable[[], Any], milliseconds: int = 0) -> QTimer:
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(act)
+    return timer
 
 
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:

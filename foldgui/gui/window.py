@@ -131,7 +131,7 @@ class Window(QMainWindow):
             self.tabifyDockWidget(tabs[0], dock)
         for dock in self.docks.values():
             dock.setVisible(not dock.plan.hidden if isinstance(dock, Panel) else dock is not left[2])
-        self.panels["pca"].raise_()
+        self.panels["pca"].bring_forward()
         self._size_left(290)
         self.resizeDocks(left[:2], [self.height() * 2 // 3, self.height() // 3], Qt.Orientation.Vertical)
 
@@ -150,8 +150,7 @@ class Window(QMainWindow):
         dock = self._active = self.docks[name]
         if view and isinstance(dock, Panel):
             dock.show_view(view)
-        dock.show()
-        dock.raise_()
+        dock.bring_forward()
 
     def split(self, panel: Panel) -> None:
         self.addDockWidget(Area.LeftDockWidgetArea, panel, Qt.Orientation.Horizontal)

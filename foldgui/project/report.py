@@ -56,9 +56,8 @@ def report_html(title: str, work: Work, sections: Iterable[Section]) -> str:
             parts.append(_tag("h3", exhibit.title))
             if exhibit.png:
                 source = base64.b64encode(exhibit.png).decode()
-                parts.append(
-                    f'<p><img width="{FIGURE_WIDTH}" alt="{escape(exhibit.title)}" src="data:image/png;base64,{source}"></p>'
-                )
+                sized = f'width="{FIGURE_WIDTH}" alt="{escape(exhibit.title)}"'
+                parts.append(f'<p><img {sized} src="data:image/png;base64,{source}"></p>')
             parts += [_table(exhibit.table) if exhibit.table else "", _tag("p", exhibit.sentence)]
             parts.append(_tag("p", " · ".join(f"{label}: {value}" for label, value in exhibit.settings), "small"))
         parts.append(_tag("p", section.note, "own") if section.note else "")
@@ -68,7 +67,8 @@ def report_html(title: str, work: Work, sections: Iterable[Section]) -> str:
         parts += [_tag("h2", lab), _rows(answers, (tr("Question"), tr("Answer"), tr("Mark")))]
     head = f'<meta charset="utf-8">{_tag("title", title)}<style>{STYLE}</style>'
     body = "\n".join(filter(None, parts))
-    return f'<!DOCTYPE html>\n<html lang="{language().replace("_", "-")}"><head>{head}</head><body>\n{body}\n</body></html>\n'
+    tag = language().replace("_", "-")
+    return f'<!DOCTYPE html>\n<html lang="{tag}"><head>{head}</head><body>\n{body}\n</body></html>\n'
 
 
 def _data_facts(data: Dataset) -> list[tuple[str, str]]:
@@ -77,7 +77,7 @@ def _data_facts(data: Dataset) -> list[tuple[str, str]]:
         tr("Credit"): credit_of(data),
         tr("Rows"): f"{len(data):,}",
         tr("Test rows"): f"{(data.test & ~data.left_out).sum():,}",
-        tr("Rows left out"): listing(map(data.row_name, data.left_out.nonzero()[0]), 20),
+        tr("Rows left out"): listing(map(data.row_name, data.left_out.nonzero()[0].tolist()), 20),
         tr("Features"): listing((column.name for column in data.features), 30),
         tr("Logged"): listing((column.name for column in data.features if column.log_shift is not None), 30),
         tr("Target"): data.target.name if data.target else "",

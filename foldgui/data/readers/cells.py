@@ -175,7 +175,8 @@ _REMARKS = {
         ),
         Problem(
             "case_twins",
-            "In {names}, some names differ only in case ({example}). They were kept apart; Import options can merge them.",
+            "In {names}, some names differ only in case ({example}). They were kept apart; "
+            "Import options can merge them.",
         ),
     )
 }

@@ -32,9 +32,9 @@ def read(utf8: bytes, options: ImportOptions, progress: Progress) -> tuple[Datas
         utf8, options = utf8[told.end() :], replace(options, separator=options.separator or separator)
     first = _first_lines(utf8, options.skip_top or 0)
     options = replace(options, separator=options.separator or _guess_separator(first[options.skip_top or 0 :]))
-    if len(utf8) > LARGE and options.separator in MARKS and not options.transpose:
-        if found := _read_large(utf8, first, options, progress):
-            return found
+    large = len(utf8) > LARGE and options.separator in MARKS and not options.transpose
+    if large and (found := _read_large(utf8, first, options, progress)):
+        return found
     rows, lines = [], io.BytesIO(utf8)
     text = io.TextIOWrapper(lines, "utf-8", newline="")
     for row in _split(text, options.separator):
@@ -114,7 +114,7 @@ def _read_large(
     utf8: bytes, first: list[str], options: ImportOptions, progress: Progress
 ) -> tuple[Dataset, ImportOptions] | None:
     """None where the body is not regular enough for polars."""
-    head, end, last = list(_split(first, options.separator, whole=False)), len(utf8), []
+    head, end, last = list(_split(first, options.separator, whole=False)), len(utf8), list[str]()
     head_size = sum(len(line.encode()) for line in first)
     while len(last) < table.TAIL_ROWS and len(utf8) - end < 2**20 and end > head_size:
         start = utf8.rfind(b"\n", 0, end - 1) + 1

@@ -77,7 +77,7 @@ class Shape:
         return words >= max(numbers, 1)
 
     def has_known_label(self, row: Row) -> bool:
-        return any(self.seen.get(place, {}).get(cell.strip(), 0) > 1 for place, cell in enumerate(row[:300]))
+        return any(place in self.seen and self.seen[place][cell.strip()] > 1 for place, cell in enumerate(row[:300]))
 
 
 def with_top(head: list[Row], shape: Shape, options: ImportOptions) -> ImportOptions:
@@ -108,9 +108,11 @@ def _find_header(rows: list[Row], shape: Shape) -> tuple[int, int]:
             first = data[before]
             break
     names = [p for p in wide if p < first and shape.is_wordy(rows[p]) and not any(p < d < first for d in data)]
-    if len(data) > 1 and _is_axis(rows[first], shape) and not _is_axis(rows[data[data.index(first) + 1]], shape):
-        if not names or filled(rows[names[-1]]) < filled(rows[first]):
-            return first, 1
+    counted = (
+        first != data[-1] and _is_axis(rows[first], shape) and not _is_axis(rows[data[data.index(first) + 1]], shape)
+    )
+    if counted and (not names or filled(rows[names[-1]]) < filled(rows[first])):
+        return first, 1
     if not names:
         while (
             first > 0

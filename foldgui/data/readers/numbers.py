@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-GAPS = frozenset(
-    ["na", "n/a", "n.a.", "n.a", "nan", "-nan", "null", "?", "-", "--", "---", ".", "..", "...", "…", "—", "–", "——", "/", "\\n", "<na>", "#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#error!", "缺失"]
-) | {""}
+_SPELLINGS = r"na n/a n.a. n.a nan -nan null \n <na> ? - -- --- . .. ... … – — —— / 缺失"
+_SPREADSHEET_ERRORS = "#n/a #na #div/0! #value! #ref! #name? #num! #null! #error!"
+GAPS = frozenset(["", *_SPELLINGS.split(), *_SPREADSHEET_ERRORS.split()])
 # In a column of numbers these are gaps too; among words they may be classes.
 NUMBER_GAPS = GAPS | {"none", "nil", "missing", "nd", "n.d.", "n/d", "unknown", "*", "x", "无", "空", "未检出"}
 

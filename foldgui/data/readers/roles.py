@@ -16,7 +16,8 @@ _TARGET = re.compile(
 _LIKELY_TARGET = re.compile(r"type|group|category|variety|treatment|cultivar|quality|类型|组别|分组", re.IGNORECASE)
 _ID = re.compile(
     r"(?i:(.*[ _.-])?(id|no\.?|nr)|id[ _.-].*|index|key|row|row\.?names|obs|sample|subject|name|unnamed: 0|#|"
-    r"(sample|subject|patient|case|record|serial|row)[ _.-]?(number|num|name|code|id))|.*[a-z](ID|Id)|.*(编号|序号|学号|編號|姓名)"
+    r"(sample|subject|patient|case|record|serial|row)[ _.-]?(number|num|name|code|id))|"
+    r".*[a-z](ID|Id)|.*(编号|序号|学号|編號|姓名)"
 )
 
 

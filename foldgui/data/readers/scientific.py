@@ -117,7 +117,7 @@ def _of_variables(
     shapes: dict[str, tuple[int, ...]], fetch: Callable[[str], Any], options: ImportOptions
 ) -> tuple[Dataset, ImportOptions, tuple[str, ...]]:
     """The largest array gives the features; a vector with a value for each row gives the target."""
-    shapes = {name: shape for name, shape in shapes.items() if shape and math.prod(shape)}
+    shapes = {name: shape for name, shape in shapes.items() if shape and all(shape)}
     if not shapes:
         raise Problem("no_rows", "The file holds no array of numbers.")
     name = options.sheet or max(shapes, key=lambda name: math.prod(shapes[name]))

@@ -133,11 +133,9 @@ def from_rows(
         )
         and row not in settled.header
     ]
-    if open_end and options.skip_bottom is None and not settled.used.skip_bottom and len(numbered) > 1:
-        if len(numbered[-1][1]) < min(len(row) for _, row in numbered[-50:-1]):
-            raise Problem(
-                "cut_off", "The file seems cut off: its last row, {row:,}, is incomplete.", row=numbered[-1][0]
-            )
+    open_end = open_end and options.skip_bottom is None and not settled.used.skip_bottom and len(numbered) > 1
+    if open_end and len(numbered[-1][1]) < min(len(row) for _, row in numbered[-50:-1]):
+        raise Problem("cut_off", "The file seems cut off: its last row, {row:,}, is incomplete.", row=numbered[-1][0])
     numbered = numbered[: max(len(numbered) - (settled.used.skip_bottom or 0), 0)]
     body = _even(
         [item for item in numbered if not (item[1][0][:1] == "#" and layout.is_comment(item[1], width))], settled
@@ -169,7 +167,8 @@ def _even(numbered: list[tuple[int, Row]], settled: Plan) -> list[Row]:
         if any(cell.strip() for cell in row[width:]) or (spaced and len(row) < width):
             raise Problem(
                 "ragged_row",
-                "Row {row:,} has {n} {n:cell|cells} where the others have {width}: “{example}”. Check the separator and the quotes.",
+                "Row {row:,} has {n} {n:cell|cells} where the others have {width}: “{example}”. "
+                "Check the separator and the quotes.",
                 row=number,
                 n=len(row),
                 width=width,
@@ -204,7 +203,7 @@ def assemble(settled: Plan, typed: Sequence[Typed], options: ImportOptions) -> t
             used = replace(used, skip_bottom=(used.skip_bottom or 0) + 1)
             notes.append(Problem("total_row", "Skipped the last row: it holds the sums of the others."))
         made |= dict(zip(numeric, Column.of_block([names[place] for place in numeric], block)))
-    columns, ignored = [made[place] for place in keep], []
+    columns, ignored = [made[place] for place in keep], list[str]()
     if layout.is_orange([*settled.header, []]):
         columns, ignored = _as_orange_declares(
             columns, *([[*row, *[""] * len(names)][p] for p in keep] for row in settled.header[1:])
@@ -231,7 +230,7 @@ def _ends_in_sums(block: np.ndarray, words: list[Column]) -> bool:
 
 def _as_orange_declares(columns: list[Column], types: Row, flags: Row) -> tuple[list[Column], list[str]]:
     """The columns with their declared kinds and target, and the names of those to ignore."""
-    declared, ignored = [], []
+    declared, ignored = list[Column](), list[str]()
     for column, kind, flag in zip(columns, types, flags):
         if kind in ("d", "discrete") or " " in kind:
             column = column.as_kind("category")

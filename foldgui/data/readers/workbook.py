@@ -42,7 +42,7 @@ def read(raw: bytes, options: ImportOptions, progress: Progress) -> tuple[Datase
         if numbers >= 10 and sheet.height > 3:  # the first real table, and not a cover sheet
             break
     cells = chosen.to_python() if name else []
-    rows = []
+    rows: list[list[str]] = []
     while cells:  # popping frees each row as it is converted
         if len(rows) % 1000 == 0:
             progress(0.5 * len(rows) / (len(rows) + len(cells)), None)

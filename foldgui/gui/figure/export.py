@@ -159,7 +159,7 @@ def _stacked(parts: list[tuple[Any, ...]], picture: Picture) -> Table:
         raise Problem("no_numbers", "This view has no numbers to save.")
 
     def column(place: int, dtype: type, none: Any = None) -> np.ndarray:
-        cells = (np.array(none if part[place] is None else part[place], dtype) for part in parts)
+        cells: list[np.ndarray] = [np.array(none if part[place] is None else part[place], dtype) for part in parts]
         return np.concatenate([np.broadcast_to(cell, len(part[3])) for cell, part in zip(cells, parts)])
 
     rows, values, only = column(2, int, -1), column(5, float), picture.charts[0] if len(picture.charts) == 1 else None

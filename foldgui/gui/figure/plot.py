@@ -58,7 +58,9 @@ class Plot(pg.GraphicsWidget):
         left = (
             4
             if chart.bare
-            else max(self._left.need(*y_range, height - 4 * line), 30 * look.zoom) + line * bool(chart.y.label) + 4
+            else max(self._left.need(y_range[0], y_range[1], height - 4 * line), 30 * look.zoom)
+            + line * bool(chart.y.label)
+            + 4
         )
         bottom = 4 if chart.bare else line + 4 + line * bool(chart.x.label)
         right = 4 if chart.bare else 18 * look.zoom
@@ -133,10 +135,10 @@ class Plot(pg.GraphicsWidget):
     def _paint_grid(self, painter: QPainter, frame: Frame) -> None:
         x_range, y_range = self.box.viewRange()
         painter.setPen(self.look.pen("grid"))
-        for place in () if self.chart.x.names else self._bottom.places(*x_range, frame.width):
+        for place in () if self.chart.x.names else self._bottom.places(x_range[0], x_range[1], frame.width):
             at = (place - frame.x.start) * frame.x.factor
             painter.drawLine(QLineF(at, 0, at, frame.height))
-        for place in () if self.chart.y.names else self._left.places(*y_range, frame.height):
+        for place in () if self.chart.y.names else self._left.places(y_range[0], y_range[1], frame.height):
             at = (place - frame.y.start) * frame.y.factor
             painter.drawLine(QLineF(0, at, frame.width, at))
 

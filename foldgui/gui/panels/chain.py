@@ -33,6 +33,9 @@ class Options(Settings):
         play=True,
         unset=mark("Last"),
     )
+    sample_rows: int = setting(
+        50, mark("Rows"), mark("The size of the sample."), low=2, high=10**4, slider=(2, 1000), log=True
+    )
     truth: str = setting(
         "normal",
         mark("Population"),
@@ -41,11 +44,11 @@ class Options(Settings):
     )
 
 
-def _order(scene: Scene, least: int = 1) -> int:
+def _order(scene: Scene) -> int:
     return (
         scene.analysis.orders
         if scene.options.order is None
-        else int(np.clip(scene.options.order, least, scene.analysis.orders))
+        else int(np.clip(scene.options.order, 1, scene.analysis.orders))
     )
 
 
@@ -82,14 +85,16 @@ def squares(scene: Scene) -> Picture:
     result: ChainResult = scene.result
     chain, order = scene.analysis, _order(scene)
     some = np.unique(np.geomspace(1, chain.orders, 30).round())
+    low, high = (result.square_quantiles(share, some) for share in (0.025, 0.975))
     band = Area.band(
         some,
-        *(result.square_quantiles(share, some) for share in (0.025, 0.975)),
+        low,
+        high,
         0,
         opacity=0.1,
         name=tr("95% of χ²"),
         decor=False,
-    )  # type: ignore[arg-type]
+    )
     theory = result.orders * (chain.noise_mean**2 + chain.noise_spread**2)
     span = [float(result.square_quantiles(share, np.array(order))) for share in (0.0005, 0.9995)]
     name = ("" if chain.noise_spread == 1 else "σ²·") + (
@@ -140,7 +145,8 @@ def sums(scene: Scene) -> Picture:
 
 def drift(scene: Scene) -> Picture:
     """The open data as the orders go by, and F estimated back from them."""
-    chain, data, order = scene.analysis, scene.data, _order(scene, 0)
+    chain, data = scene.analysis, scene.data
+    order = 1 if scene.options.order is None else min(scene.options.order, chain.orders)
     space = scene.once(chain.scale, lambda: chain.standardised(data, scene.quiet))
     count = int(np.clip(DRIFTING_CELLS // space.x.shape[1], 30, 3000))
     some = np.sort(np.random.default_rng(0).permutation(len(space.x))[:count])
@@ -163,16 +169,13 @@ def drift(scene: Scene) -> Picture:
         ]
     else:
         plane = space.plane(scene.quiet)
-        flat = [plane.of(side[:, : space.x.shape[1]]) for side in (x, now, chain.generation(x, chain.orders))]
+        flat = [plane.of(side[:, : space.x.shape[1]]) for side in (x, now)]
         layers: list[Layer] = []
         chart = parts.plane_chart(space, layers, title=titles[1])
         if regression and target:
-            flat = [
-                np.column_stack([xy[:, 0], side[:, -1]])
-                for xy, side in zip(flat, (x, now, chain.generation(x, chain.orders)))
-            ]
+            flat = [np.column_stack([xy[:, 0], side[:, -1]]) for xy, side in zip(flat, (x, now))]
             chart = replace(chart, y=Axis(tr("{name} (scaled)", name=target.name)), equal=False)
-        ends = [extent(np.concatenate(flat)[:, side]) for side in (0, 1)]
+        ends = extent(np.concatenate(flat)[:, 0])
         layers += [
             Points(flat[0], "soft", [titles[0]], faint=True, size=0.7),
             parts.coloured(flat[1], rows, None if regression else target),
@@ -180,27 +183,24 @@ def drift(scene: Scene) -> Picture:
         if regression:
             shift = plane.of(x[:1, :-1] + order * chain.noise_mean)[0, 0] - flat[0][0, 0], order * chain.noise_mean
             layers += [
-                _line(flat[0], ends[0], 0.0, (0, 0), "ink", tr("F, from the sample")),
-                _line(flat[1], ends[0], 0.0, (0, 0), 2, tr("Fitted at this order")),
-                _line(flat[1], ends[0], added, shift, 1, tr("Less the known noise")),
+                _line(flat[0], ends, 0.0, (0, 0), "ink", tr("F, from the sample")),
+                _line(flat[1], ends, 0.0, (0, 0), 2, tr("Fitted at this order")),
+                _line(flat[1], ends, added, shift, 1, tr("Less the known noise")),
             ]
-        x_axis, y_axis = (
-            replace(axis, span=(low - 0.2, high + 0.2)) for axis, (low, high) in zip((chart.x, chart.y), ends)
-        )
-        charts = [replace(chart, x=x_axis, y=y_axis)]
+        charts = [chart]
     sentence = tr(
-        "Order {n} has mean {mean:.2f} and variance {variance:.3g}. Less the known noise that is {mean_back:.2f} and "
-        "{variance_back:.3g}; the sample has {mean_first:.2f} and {variance_first:.3g}.",
+        "Order {n} has mean {mean:z.2f} and variance {variance:.3g}. Less the known noise that is {mean_back:z.2f} and "
+        "{variance_back:.3g}; the sample has {mean_first:z.2f} and {variance_first:.3g}.",
         n=order,
         mean=now.mean(),
         variance=now.var(axis=0).mean(),
         mean_back=now.mean() - order * chain.noise_mean,
         variance_back=now.var(axis=0).mean() - added,
-        mean_first=x.mean() + 0.0,
+        mean_first=x.mean(),
         variance_first=x.var(axis=0).mean(),
     )
     shown = [Problem("some_rows", "{n:,} random rows are used.", n=count)] if count < len(space.x) else []
-    return _picture(scene, charts, sentence, notes=(*space.notes, *shown))
+    return Picture(charts, sentence, (*space.notes, *shown), tops={"order": chain.orders}, automatic={"order": 1})
 
 
 def _line(xy: np.ndarray, ends: tuple[float, float], noise: float, shift: Any, colour: int | str, name: str) -> Line:
@@ -279,7 +279,7 @@ def _truer_sentence(result: ChainResult, distances: np.ndarray) -> str:
 def fitted(scene: Scene) -> Picture:
     """Merging itself can help."""
     chain = scene.analysis
-    rows = chain.rows if chain.rows > 1 else 50
+    rows = scene.options.sample_rows
     runs = min(chain.runs, 500_000 // rows)
     of_rows, of_fit = fitted_against_rows(rows, runs, chain.seed)
     top = np.array([0, of_rows.max()])
@@ -288,8 +288,8 @@ def fitted(scene: Scene) -> Picture:
         Line(top, top, "ink", tr("Equally close"), 1.3, dashed=True),
     ]
     sentence = tr(
-        "With {rows} rows, the fitted normal is closer to the population than the rows in {share:.0%} of {runs:,} runs: "
-        "{fit:.3f} against {own:.3f}. That needs the right family of models.",
+        "With {rows} rows, the fitted normal is closer to the population than the rows in {share:.0%} "
+        "of {runs:,} runs: {fit:.3f} against {own:.3f}. That needs the right family of models.",
         rows=rows,
         share=np.mean(of_fit < of_rows),
         runs=runs,
@@ -352,8 +352,8 @@ PANEL = PanelPlan(
             mark("A fit can be truer"),
             "chain",
             fitted,
-            ("rows", "runs"),
-            hides=("orders", *_NOISE, "bias", "scale"),
+            ("sample_rows", "runs"),
+            hides=("orders", *_NOISE, *_ONE_VALUE),
             runs=False,
         ),
         View(

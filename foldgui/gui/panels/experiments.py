@@ -6,7 +6,7 @@ from foldgui.analyses.cover import CoverResult
 from foldgui.analyses.crowding import CrowdingResult
 from foldgui.base.settings import Settings
 from foldgui.base.text import mark, tr
-from foldgui.gui.picture import Area, Axis, Chart, Line, Picture, Points
+from foldgui.gui.picture import Area, Axis, Chart, Layer, Line, Picture, Points
 from foldgui.gui.view import PanelPlan, Scene, View
 
 
@@ -16,21 +16,21 @@ def cover(scene: Scene) -> Picture:
     simulated = Points(
         np.column_stack([dimensions[: len(result.shares)], result.shares]), 0, [tr("Simulated")], size=1.2
     )
-    layers = [Line(dimensions, result.expected, "ink", tr("Theory"), 1.4, dashed=True), simulated]
-    chart = Chart(layers, Axis(tr("Dimensions"), whole=True), Axis(tr("Labellings that a plane parts"), percent=True))  # type: ignore[arg-type]
+    layers: list[Layer] = [Line(dimensions, result.expected, "ink", tr("Theory"), 1.4, dashed=True), simulated]
+    chart = Chart(layers, Axis(tr("Dimensions"), whole=True), Axis(tr("Labellings that a plane parts"), percent=True))
     return Picture([chart], result.finding())
 
 
 def crowding_chart(result: CrowdingResult) -> Chart:
     x = result.dimensions
     band = Area.band(x, result.nearest, result.farthest, "soft", opacity=0.1)
-    layers = [band, Line(x, result.farthest, 1, tr("Farthest")), Line(x, result.nearest, 0, tr("Nearest"))]
+    layers: list[Layer] = [band, Line(x, result.farthest, 1, tr("Farthest")), Line(x, result.nearest, 0, tr("Nearest"))]
     return Chart(
         layers,
         Axis(tr("Dimensions"), log=True),
         Axis(tr("Distance over the mean distance")),
         tr("Random rows in a cube"),
-    )  # type: ignore[arg-type]
+    )
 
 
 PANEL = PanelPlan(

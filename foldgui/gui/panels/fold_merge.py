@@ -12,7 +12,7 @@ from foldgui.base.settings import Settings, setting
 from foldgui.base.text import mark, tr
 from foldgui.gui.effects import Change, Open, Save
 from foldgui.gui.panels import parts
-from foldgui.gui.picture import Area, Axis, Button, Chart, Gallery, Labels, Layer, Line, Picture, Points, Rule
+from foldgui.gui.picture import Area, Axis, Button, Chart, Gallery, Labels, Layer, Line, Picture, Points
 from foldgui.gui.view import PanelPlan, Scene, View
 from foldgui.project.tables import data_table
 
@@ -63,10 +63,12 @@ def trade_offs(scene: Scene) -> Picture:
         hover=lambda place: _described(trials[place]),
         pick=lambda place: Change({"trial": place + 1}, view="kept"),
     )
-    smallest = result.smallest(loss)
+    smallest, least = result.smallest(loss), trials[0].validation_score - loss
     layers: list[Layer] = [
-        Rule(trials[0].validation_score - loss, tr("Allowed loss"), level=True),
-        Line(*placed(result.frontier()).T, "ink", tr("Best trade-offs"), 1.3),
+        Line.through(
+            [np.array([(1e-3, least), (1e15, least)])], "soft", name=tr("Allowed loss"), width=1.2, dashed=True
+        ),
+        Line.through([placed(result.frontier())], name=tr("Best trade-offs"), width=1.3),
         points,
         Points(placed([smallest]), "ink", marker="ring", size=1.3),
         Labels(placed([smallest]), [smallest.name()]),

@@ -6,9 +6,9 @@ from foldgui.analyses.svm import SvmResult
 from foldgui.base.problem import Problem
 from foldgui.base.text import tr
 from foldgui.gui.panels import parts
-from foldgui.gui.panels.maps import drawn_problem
+from foldgui.gui.panels.maps import drawn_problem, notes_of
 from foldgui.gui.panels.solid import Solid
-from foldgui.gui.picture import Area, Axis, Bars, Chart, Heat, Line, Picture, Ramp, extent
+from foldgui.gui.picture import Area, Axis, Bars, Chart, Heat, Layer, Line, Picture, Ramp, extent
 from foldgui.gui.view import Scene
 
 GRAM_ROWS = 120
@@ -26,14 +26,16 @@ def lift(scene: Scene) -> Picture:
         normal = kernel.gamma**2 * machine.weights.sum(axis=1) @ _quadratic(machine.vectors.astype(np.float64))
         bias, names = machine.biases[0, 1], ["x₁²", "x₂²", "√2·x₁x₂"]
         sentence = tr(
-            "The kernel (x·z)² is the inner product after the map (x₁², x₂², √2·x₁x₂). There a flat plane parts the classes."
+            "The kernel (x·z)² is the inner product after the map (x₁², x₂², √2·x₁x₂). "
+            "There a flat plane parts the classes."
         )
     else:
         winners, margins = scene.once((result, "lift"), lambda: machine.judge(space.x, scene.quiet))
         lifted = np.column_stack([xy, np.where(winners == machine.classes - 1, margins, -margins)])
         normal, bias, names = np.array([0, 0, 1.0]), 0.0, [*space.plane().labels, tr("Decision value")]
         sentence = tr(
-            "This kernel's own space cannot be drawn, so the height is the decision value for the class {name}; the plane is at 0.",
+            "This kernel's own space cannot be drawn, so the height is the decision value for the class {name}; "
+            "the plane is at 0.",
             name=space.target.levels[result.classes[-1]],
         )
     flat = np.column_stack([xy, np.zeros(len(xy))])
@@ -50,16 +52,19 @@ def lift(scene: Scene) -> Picture:
         return Picture(
             [box.chart([points], names if risen == 1 else ["", "", ""])],
             f"{sentence} {remark}",
-            result.notes,
+            notes_of(result, remark),
             automatic={"gamma": result.gamma},
         )
     outline = box.flat(cut)
-    sheet = [
+    sheet: list[Layer] = [
         Area([outline], "accent", 0.16, tr("Separating plane")),
         Line.through([np.vstack([outline, outline[:1]])], "accent", width=1.2),
     ]
     return Picture(
-        [box.chart([*sheet, points], names)], f"{sentence} {remark}", result.notes, automatic={"gamma": result.gamma}
+        [box.chart([*sheet, points], names)],
+        f"{sentence} {remark}",
+        notes_of(result, remark),
+        automatic={"gamma": result.gamma},
     )
 
 
@@ -97,7 +102,8 @@ def mercer(scene: Scene) -> Picture:
     negative = values < -1e-10 * np.abs(values).max()
     if negative.any():
         verdict = tr(
-            "Not a kernel: {n} {n:eigenvalue is|eigenvalues are} negative, down to {least:.3g}, so the problem is not convex.",
+            "Not a kernel: {n} {n:eigenvalue is|eigenvalues are} negative, down to {least:.3g}, "
+            "so the problem is not convex.",
             n=int(negative.sum()),
             least=values[-1],
         )

@@ -190,7 +190,7 @@ def spaces(scene: Scene) -> Picture:
         tr("Whitened"): replace(base, scale=scale, fold=min(*shown.x.shape, 50), fold_kind="whiten"),
         tr("Kernel-folded"): replace(base, scale=scale, fold=max(base.k, 3), fold_kind="kernel"),
     }
-    xy, charts, agreements = shown.plane(scene.quiet).xy[: len(shown.x)], [], {}
+    xy, charts, agreements = shown.plane(scene.quiet).xy[: len(shown.x)], list[Chart](), {}
     for done, (name, analysis) in enumerate(ways.items()):
         scene.progress(done / len(ways), Picture(charts, notes=shown.notes[1:], columns=2) if charts else None)
         result: KMeansResult = scene.run(analysis)

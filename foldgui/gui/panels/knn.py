@@ -17,7 +17,7 @@ from foldgui.data import painting
 from foldgui.gui.effects import Change, Effect
 from foldgui.gui.panels import parts
 from foldgui.gui.panels.experiments import crowding_chart
-from foldgui.gui.panels.maps import Grid, PlaneOptions, drawn_model, drawn_problem
+from foldgui.gui.panels.maps import Grid, PlaneOptions, drawn_model, drawn_problem, notes_of
 from foldgui.gui.picture import (
     Area,
     Axis,
@@ -291,7 +291,9 @@ def decision_map(scene: Scene) -> Picture:
         levels = np.linspace(*extent(votes[:, k - 1]), 10)[1:-1]
         layers = [Line.through([line for at in levels for line in grid.level(votes[:, k - 1], at)], "soft", width=1)]
     chart = parts.plane_chart(space, [*layers, points], grid.spans, paint=data is scene.data)
-    return _picture(scene, result, [chart], f"{_at_k(result, k)} {remark}")
+    picture = replace(_picture(scene, result, [chart], f"{_at_k(result, k)} {remark}"), notes=notes_of(result, remark))
+    # Nobody should predict with a model that was made for a picture.
+    return picture if (analysis, data) == (scene.analysis, scene.data) else replace(picture, buttons=())
 
 
 def dimensions(scene: Scene) -> Picture:

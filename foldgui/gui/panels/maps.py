@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from foldgui.base.problem import Notes
 from foldgui.base.settings import Settings, setting
 from foldgui.base.text import mark, tr
 from foldgui.data.dataset import Dataset
@@ -57,7 +58,7 @@ class Grid:
         With `bands`, what lies beyond a margin of 1 is darker, and that margin is drawn.
         """
         areas: list[Layer] = []
-        edges, rims = [], []
+        edges, rims = list[np.ndarray](), list[np.ndarray]()
         present = np.flatnonzero(np.bincount(winners.ravel()))
         for winner in present:
             contours = self._contours(
@@ -126,3 +127,8 @@ def drawn_problem(scene: Scene) -> tuple[Any, Dataset, str]:
     x, y = list(dict.fromkeys(name for name in (options.column_x, options.column_y, *names) if name in names))[:2]
     pair = scene.once((x, y), lambda: data.with_features([x, y]))
     return replace(analysis, fold=None), pair, tr("This model was fitted anew on the two columns that are drawn.")
+
+
+def notes_of(result: Any, remark: str) -> Notes:
+    """A fold that was made only for the picture is told of in the remark, and is not the user's to remove."""
+    return tuple(note for note in result.notes if note.name != "folded" or not remark)

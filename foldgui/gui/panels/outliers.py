@@ -67,7 +67,7 @@ def scatter(scene: Scene) -> Picture:
     kinds = result.kinds(threshold)
     for kind, name, colour in ((1, tr("Lone outlier"), "ink"), (2, tr("In an island"), 3)):
         if len(places := np.flatnonzero(kinds == kind)):
-            layers.append(Points(points.xy[places], colour, [name], space.all_rows[places], marker="ring", size=1.15))  # type: ignore[arg-type]
+            layers.append(Points(points.xy[places], colour, [name], space.all_rows[places], marker="ring", size=1.15))
     rule = Rule(
         threshold, f"{threshold:.3g}", move=lambda at: Change({"share": round(100 * float(np.mean(scores > at)), 6)})
     )
@@ -88,6 +88,9 @@ def ranked(scene: Scene) -> Picture:
         charts = [parts.row_gallery(scene.data, rows[:40], captions, pick=lambda at: _explain(result, order[at]))]
     sentence = f"{result.finding(threshold)} {tr('Double-click a row to see why it is odd.')}"
     table = result.ranked_table(order, threshold)
+    if scene.data.images is None:
+        most = [result.space.names[np.abs(result.differences(place)).argmax()] for place in order[:LISTED]]
+        table.append((tr("Differs most in"), most + [""] * (len(order) - len(most))))
     return _picture(
         scene,
         threshold,

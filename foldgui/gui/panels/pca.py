@@ -134,7 +134,7 @@ def _picture(scene: Scene, charts: list[Chart], sentence: str, **rest: Any) -> P
 
 
 def _pair(scene: Scene) -> tuple[PcaResult, list[int], np.ndarray, str]:
-    """The two components that are drawn: a result that has them, their places, their signs, and their share in words."""
+    """A result that has the two components that are drawn; their places, signs, and share in words."""
     options = scene.options
     result = _at_least(scene, max(options.across, options.up))
     places = [min(asked, max(len(result.names), least)) - 1 for asked, least in ((options.across, 1), (options.up, 2))]
@@ -164,7 +164,7 @@ def _ellipses(points: Points, kind: str) -> list[Layer]:
                 own.mean(axis=0)
                 + np.column_stack([np.cos(turn), np.sin(turn)]) * np.sqrt(reach * variances.clip(0)) @ axes.T
             )
-            layers += [Area([outline], code, 0.1, decor=False), Line(*outline.T, code, width=1.5, decor=True)]
+            layers += [Area([outline], code, 0.1, decor=False), Line.through([outline], code, width=1.5)]
             named.append((outline[outline[:, 1].argmax()], points.names[code], code))
     if named:
         places, texts, codes = zip(*named)
@@ -203,7 +203,8 @@ def scores(scene: Scene, biplot: bool = False) -> Picture:
         sentence += " " + tr("Arrows are the loadings, {factor:.3g} times as long.", factor=factor) + remark
     elif scene.data.ids and len(xy) <= 60:
         layers.append(Labels(xy, list(map(scene.data.row_name, result.space.all_rows))))
-    return _picture(scene, [Chart(layers, *(Axis(_label(result, place)) for place in places), equal=True)], sentence)  # type: ignore[arg-type]
+    x, y = (Axis(_label(result, place)) for place in places)
+    return _picture(scene, [Chart(layers, x, y, equal=True)], sentence)
 
 
 def circle(scene: Scene) -> Picture:

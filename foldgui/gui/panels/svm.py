@@ -1,5 +1,6 @@
 """The SVM panel: the exact solver, the gradient trainer, and the kernel explained."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +15,7 @@ from foldgui.compute.pca import principal_axes
 from foldgui.gui.effects import Change, Effect, Open
 from foldgui.gui.panels import parts
 from foldgui.gui.panels.kernel import lift, mercer
-from foldgui.gui.panels.maps import Grid, PlaneOptions, drawn_model, drawn_problem
+from foldgui.gui.panels.maps import Grid, PlaneOptions, drawn_model, drawn_problem, notes_of
 from foldgui.gui.panels.solid import TurnOptions
 from foldgui.gui.picture import Axis, Button, Chart, Heat, Layer, Line, Picture, Points, Ramp, Rule
 from foldgui.gui.view import PanelPlan, Scene, View
@@ -83,7 +84,9 @@ def boundary(scene: Scene) -> Picture:
         grid.spans,
         paint=data is scene.data,
     )
-    picture = Picture([chart], f"{result.counted()} {remark}", result.notes, **_buttons(result))
+    picture = Picture([chart], f"{result.counted()} {remark}", notes_of(result, remark), **_buttons(result))
+    if (analysis, data) != (scene.analysis, scene.data):  # nobody should predict with a model made for a picture
+        picture.buttons = [Button(tr("See the full model"), Change({}, view="scores"))]
     if not result.is_scored:  # five more fits must not hold the boundary back
         scene.progress(0.0, picture)
         result.validated(scene.quiet)
@@ -136,6 +139,7 @@ def search(scene: Scene) -> Picture:
             sentence,
             space.notes,
             buttons=[Button(tr("Take the best"), pick(int(row), int(column)))],
+            automatic={"gamma": float(gamma)},
         )
 
     return drawn(analysis.search(scene.data, scene.streaming(drawn), *so_far))
@@ -153,7 +157,8 @@ def merged(scene: Scene) -> Picture:
         charts.append(parts.plane_chart(space, [*layers, points], grid.spans, title=title))
     same = np.mean(again.predict(space.x, scene.quiet) == result.machine.predict(space.x, scene.quiet))
     sentence = tr(
-        "Fitted again on {n:,} support vectors, {share:.1%} of the rows, it gives the same class for {same:.1%} of them.",
+        "Fitted again on {n:,} support vectors, {share:.1%} of the rows, "
+        "it gives the same class for {same:.1%} of them.",
         n=len(kept),
         share=len(kept) / len(space.x),
         same=same,
@@ -164,7 +169,9 @@ def merged(scene: Scene) -> Picture:
         )
     )
     buttons = [Button(tr("Open them as the data"), opened)]
-    return Picture(charts, f"{sentence} {remark}", result.notes, buttons=buttons, automatic={"gamma": result.gamma})
+    return Picture(
+        charts, f"{sentence} {remark}", notes_of(result, remark), buttons=buttons, automatic={"gamma": result.gamma}
+    )
 
 
 def gradient(scene: Scene) -> Picture:
@@ -172,6 +179,7 @@ def gradient(scene: Scene) -> Picture:
     space, last, epochs = result.space, len(result.planes) - 1, scene.analysis.epochs
     epoch = last if scene.options.epoch is None else min(scene.options.epoch, last)
     plane, sentence, x = result.planes[epoch], result.state(epoch), space.x
+    lifted: Callable[[np.ndarray], np.ndarray]
     if x.shape[1] <= 2:
         xy, lifted = space.plane().xy[: len(x)], space.plane().lifted
     else:
