@@ -96,11 +96,12 @@ class OutliersResult(Result):
 
     @property
     def threshold(self) -> float:
-        """Tukey's far fence over the training scores; for labels, a lead of half the vote."""
+        """Tukey's far fence over the training scores, which are skewed and so logged; for classes, half the vote."""
         if self.method == "label" and self.space.target.kind == "category":
             return 0.5
         low, high = np.percentile(self.scores, [25, 75])
-        return float(high + 3 * (high - low) + 1e-9 * high)
+        logged = self.method != "label" and low > 1e-3 * high
+        return float(high * (high / low) ** 3 if logged else high + 3 * (high - low)) * (1 + 1e-9)
 
     def ranking(self) -> np.ndarray:
         """Places, strangest first. Of equal scores, the row with the closer neighbours is the surer case."""

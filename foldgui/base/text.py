@@ -42,3 +42,8 @@ def listing(names: Iterable[object], most: int = 4) -> str:
     items = list(names)
     shown = tr(", ").join(brief(str(name)) for name in items[:most])
     return shown if len(items) <= most else tr("{names} and {n:,} more", names=shown, n=len(items) - most)
+
+
+def sentences(*parts: object) -> str:
+    """Sentences in a row. Chinese ones take no space between them."""
+    return " ".join(filter(None, (str(part).strip() for part in parts))).replace("。 ", "。")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QScrollArea, QWidget
 
 from foldgui.base.problem import Problem
 from foldgui.base.settings import Settings, specs
-from foldgui.base.text import tr
+from foldgui.base.text import sentences, tr
 from foldgui.data.dataset import Dataset
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers import read
@@ -107,7 +107,7 @@ class ImportDialog(FormDialog):
         self._show_form()
         self.grid.show_sheet(Sheet.of_data(data))
         size = tr("{rows:,} rows and {columns:,} columns.", rows=len(data), columns=len(data.columns))
-        self.remark.setText(" ".join([size, *map(str, data.notes)]))
+        self.remark.setText(sentences(size, *data.notes))
         self.buttons.button(Buttons.Ok).setEnabled(True)
 
     def _refuse(self, problem: Problem) -> None:

@@ -14,7 +14,7 @@ from foldgui.analyses.space import Folding
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress
 from foldgui.base.settings import specs
-from foldgui.base.text import mark, tr
+from foldgui.base.text import mark, sentences, tr
 from foldgui.gui.docks import Dock
 from foldgui.gui.effects import Change, Edit, Effect, Select
 from foldgui.gui.figure.figure import Figure
@@ -201,7 +201,7 @@ class Panel(Dock):
             self.grid.show_sheet(Sheet.of_table(picture.table or [], picture.table_rows))
         self.figure.show_picture(picture, hold=self.figure.is_dragging and any(chart.paint for chart in picture.charts))
         self._follow_selection()
-        self._say(" ".join([picture.sentence.strip(), *map(str, picture.notes)]))
+        self._say(sentences(picture.sentence, *picture.notes))
         self._offer(
             self.remedy, next((REMEDIES[note.name] for note in picture.notes[::-1] if note.name in REMEDIES), None)
         )

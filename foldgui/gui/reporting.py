@@ -12,7 +12,7 @@ from foldgui.base.files import replacing
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import specs
-from foldgui.base.text import tr
+from foldgui.base.text import sentences, tr
 from foldgui.gui.figure.export import Paper, as_raster, encoded
 from foldgui.gui.panels import PANELS, VIEWS
 from foldgui.gui.picture import Picture
@@ -62,7 +62,7 @@ def exhibit(shown: Shown, work: Work) -> Exhibit:
         analysis = work.analysis(view.analysis)
         hidden = {tr(specs(type(analysis))[name].label) for name in view.hides}
         settings = [(label, value) for label, value in analysis.described() if label not in hidden]
-    return Exhibit(tr(view.title), png, picture.table, " ".join([picture.sentence, *map(str, picture.notes)]), settings)
+    return Exhibit(tr(view.title), png, picture.table, sentences(picture.sentence, *picture.notes), settings)
 
 
 def write(work: Work, title: str, exhibits: Iterable[tuple[Shown, Exhibit]], path: Path) -> None:

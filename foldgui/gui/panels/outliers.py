@@ -23,7 +23,7 @@ class Options(Settings):
     share: float | None = setting(
         None,
         mark("Outliers (%)"),
-        mark("Or drag the threshold. Automatic is three interquartile ranges above the upper quartile."),
+        mark("Or drag the threshold. Automatic flags only the rows that lie far beyond the rest."),
         low=0,
         high=100,
         slider=(0, 20),
