@@ -129,7 +129,8 @@ def _to_minkowski(x: np.ndarray, metric: str) -> Callable[[np.ndarray, int], np.
         axes = principal_axes(x, min(x.shape))
         real = axes.variances[: len(axes.directions)] > axes.variances[0] * 1e-12
         real[0] = True
-        whitening = axes.directions[real].T / np.sqrt(np.maximum(axes.variances[: len(real)][real], 1e-300))
+        spread = np.sqrt(axes.variances[: len(real)][real])
+        whitening = axes.directions[real].T / np.where(spread > 0, spread, np.inf)
         # BLAS may round two copies of a row differently; float32 makes them equal again.
         return lambda rows, side: np.concatenate(
             [((rows[span] - axes.mean) @ whitening).astype(np.float32) for span in row_spans(rows.shape)]

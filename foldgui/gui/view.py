@@ -35,6 +35,7 @@ class Scene:
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, remembered so that dragging an option does not repeat dear work."""
+        key = (getattr(make, "__code__", make), key)  # so that two views cannot take each other's by chance
         found = self.memo.pop(key) if key in self.memo else make()
         self.memo[key] = found
         for old in list(self.memo)[:-REMEMBERED]:

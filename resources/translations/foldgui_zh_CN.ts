@@ -1357,6 +1357,10 @@ Weight α: {weight:.4g}</source>
 <translation>浅色</translation>
 </message>
 <message>
+<source>Line {line:,} is not in the encoding {name}.</source>
+<translation>第 {line:,} 行不是 {name} 编码。</translation>
+</message>
+<message>
 <source>Line {line} of the lab: {why}</source>
 <translation>实验文件第 {line} 行：{why}</translation>
 </message>
@@ -2607,10 +2611,6 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The file is empty.</source>
 <translation>文件是空的。</translation>
-</message>
-<message>
-<source>The file is not in that encoding.</source>
-<translation>文件不是这种编码。</translation>
 </message>
 <message>
 <source>The file seems cut off: its last row, {row:,}, is incomplete.</source>

@@ -1,7 +1,10 @@
 """A file's bytes within the limits, and its text."""
 
 import gzip
+import io
 import zlib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from itertools import islice
 from pathlib import Path
 
 from foldgui.base.problem import Problem
@@ -45,21 +48,34 @@ def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
     """Text in any of `ENCODINGS` as UTF-8, and the encoding that it had."""
     if raw.isascii() and b"\0" not in raw:  # the same bytes in all of them but UTF-16
         return raw, encoding or "utf_8"
-    from charset_normalizer import from_bytes
-
-    # Left to its defaults it samples five places, and misses a file whose only Chinese comes late.
-    match = from_bytes(
-        raw,
-        cp_isolation=[encoding] if encoding else [*ENCODINGS, "utf_16_le"],
-        steps=min(len(raw) // 512 + 1, 2000),
-        threshold=10 if encoding else 0.5,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None and encoding:
-        raise Problem("wrong_encoding", "The file is not in that encoding.")
-    start = "" if match is None else str(match)[:4096]
-    if match is None or sum(letter < " " and letter not in "\t\r\n" for letter in start) > 1 + len(start) / 50:
+    encoding = encoding or _likely_encoding(raw)
+    try:
+        text = raw.decode(encoding).removeprefix("\ufeff") if encoding else "\0\0"
+    except UnicodeError as error:
+        line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise Problem(
+            "wrong_encoding", "Line {line:,} is not in the encoding {name}.", line=line, name=encoding
+        ) from None
+    if (
+        not encoding
+        or sum(letter < " " and letter not in "\t\r\n" for letter in text[:4096]) > 1 + len(text[:4096]) / 50
+    ):
         raise Problem(
             "not_a_table", "This is a binary file of a kind that foldgui does not read. Save it as CSV or xlsx."
         )
-    return str(match).removeprefix("\ufeff").encode(), match.encoding.removesuffix("_le")
+    return text.encode(), encoding
+
+
+def _likely_encoding(raw: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    # Given the whole file it samples a few places, and would miss Chinese that comes only late.
+    telling = (line for line in io.BytesIO(raw) if not line.isascii())
+    sample = raw[:4096] if raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else b"".join(islice(telling, 100))
+    matches = from_bytes(
+        sample, cp_isolation=[*ENCODINGS, "gb2312"], steps=40, threshold=100, preemptive_behaviour=False
+    )
+    fitting = [name for match in matches for name in match.could_be_from_charset]
+    # They come best first, but other text is hardly ever valid as these by chance.
+    likely = next((name for name in ("utf_16", "utf_8", "gb2312", *fitting) if name in fitting), None)
+    return "gb18030" if likely == "gb2312" else likely

@@ -131,8 +131,10 @@ def _find_header(rows: list[Row], shape: Shape) -> tuple[int, int]:
         and shape.has_known_label(rows[top])
     ):
         top = end = top - 1  # the lower one is a row of data with a stray word
-    elif end + 1 < first and filled(rows[end + 1]) and shape.is_wordy(rows[end + 1]):
-        end += 1  # units for a few of the columns
+    elif (
+        end + 1 < first and filled(rows[end + 1]) and (shape.is_wordy(rows[end + 1]) or {"-", ""} >= set(rows[end + 1]))
+    ):
+        end += 1  # units for a few of the columns, or dashes for none
     labels = [cell.strip() for cell in rows[top][: shape.full]]
     if top == end > 0 and len(set(labels) - {""}) < len(labels) - 1 + bool(labels[0]) and filled(rows[top - 1]) > 1:
         top -= 1  # the names need the groups above them

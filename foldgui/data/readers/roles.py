@@ -14,6 +14,7 @@ _TARGET = re.compile(
     re.IGNORECASE,
 )
 _LIKELY_TARGET = re.compile(r"type|group|category|variety|treatment|cultivar|quality|类型|组别|分组", re.IGNORECASE)
+_DATE = re.compile(r"(.*[ _.-])?date([ _.-].*)?|.*日期", re.IGNORECASE)
 _ID = re.compile(
     r"(?i:(.*[ _.-])?(id|no\.?|nr)|id[ _.-].*|index|key|row|row\.?names|obs|sample|subject|name|unnamed: 0|#|"
     r"(sample|subject|patient|case|record|serial|row)[ _.-]?(number|num|name|code|id))|"
@@ -62,6 +63,8 @@ def with_roles(columns: Sequence[Column], named: Sequence[bool]) -> tuple[list[C
 def _is_id(column: Column, first: bool, named: bool, has_header: bool) -> bool:
     if column.kind == "date":
         return False
+    if column.kind == "number" and _DATE.fullmatch(column.name) and np.all(np.abs(column.present - 45_000) < 25_000):
+        return True  # a spreadsheet's day numbers
     if column.kind != "number":
         distinct = len(column.levels) >= 0.95 * len(column.present) and len(column.levels) > 2
         return (distinct and (first or len(column.levels) == len(column.values))) or (

@@ -33,7 +33,7 @@ def read(raw: bytes, options: ImportOptions, progress: Progress) -> tuple[Datase
     name, cells, most = "", list[list[Any]](), -1
     for tried in [options.sheet] if options.sheet else names:
         progress(0.0, None)
-        sheet = book.get_sheet_by_name(tried)
+        sheet = book.get_sheet_by_name(tried, load_merged_cells=False)
         check_cells(sheet.height, sheet.width)
         top = sheet.to_python(nrows=table.HEAD_ROWS) if sheet.height else []
         numbers = sum(isinstance(cell, int | float) for row in top for cell in row)

@@ -30,7 +30,7 @@ def lift(scene: Scene) -> Picture:
             "There a flat plane parts the classes."
         )
     else:
-        winners, margins = scene.once((result, "lift"), lambda: machine.judge(space.x, scene.quiet))
+        winners, margins = scene.once(result, lambda: machine.judge(space.x, scene.quiet))
         lifted = np.column_stack([xy, np.where(winners == machine.classes - 1, margins, -margins)])
         normal, bias, names = np.array([0, 0, 1.0]), 0.0, [*space.plane().labels, tr("Decision value")]
         sentence = tr(
@@ -90,8 +90,7 @@ def _cut(low: np.ndarray, high: np.ndarray, normal: np.ndarray, bias: float) -> 
 
 def mercer(scene: Scene) -> Picture:
     analysis = scene.analysis
-    space = analysis.space(scene.data, scene.quiet)
-    scene.once(space, lambda: space)  # holding it spares the next slider step from preparing the data again
+    space = scene.once(analysis, lambda: analysis.space(scene.data, scene.quiet))
     some = np.random.default_rng(analysis.seed).permutation(len(space.x))[:GRAM_ROWS]
     some = some[np.argsort(scene.data.strata(space.rows[some]), kind="stable")]
     kernel = analysis.kernel_in(space)

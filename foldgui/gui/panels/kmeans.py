@@ -183,7 +183,7 @@ def spaces(scene: Scene) -> Picture:
     """The same rows clustered in four spaces, all drawn in one plane."""
     base = replace(scene.analysis, start=None, fold=None, scale="standard")
     scale = "auto" if scene.data.image_shape else "standard"
-    shown = scene.once(("shown", scale), lambda: replace(base, scale=scale).space(scene.data, scene.quiet))
+    shown = scene.once(scale, lambda: replace(base, scale=scale).space(scene.data, scene.quiet))
     ways = {
         tr("Raw"): replace(base, scale="none"),
         tr("Standardised"): base,

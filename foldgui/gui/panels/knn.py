@@ -324,7 +324,7 @@ def dimensions(scene: Scene) -> Picture:
             scene.progress((done + 1) / len(counts), drawn(scores))
         return scores
 
-    return drawn(scene.once((base, "scores"), scored))
+    return drawn(scene.once(base, scored))
 
 
 def draw_digit(scene: Scene) -> Picture:

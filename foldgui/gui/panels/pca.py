@@ -219,7 +219,7 @@ def circle(scene: Scene) -> Picture:
 
 def solid(scene: Scene) -> Picture:
     result = _at_least(scene, 3)
-    xyz = scene.once((result, "xyz"), lambda: np.asfortranarray(_scores(result, [0, 1, 2])))
+    xyz = scene.once(result, lambda: np.asfortranarray(_scores(result, [0, 1, 2])))
     box = Solid(xyz.min(axis=0), xyz.max(axis=0), scene.options, true_shape=True)
     chart = box.chart(
         [coloured(box.flat(xyz), result.space.all_rows, _colouring(scene))], [_label(result, n) for n in range(3)]
@@ -255,11 +255,11 @@ def scree(scene: Scene) -> Picture:
         x = Axis(tr("Component"), (0.4, len(shares) + 0.6), whole=True)
         return _picture(scene, [Chart(layers, x, Axis(tr("Share of the variance"), (0, 1.04), percent=True))], sentence)
 
-    if scene.analysis.kernel != "linear":
-        return drawn(None)
-    if result.space not in scene.memo:
+    def shuffled() -> np.ndarray:
         scene.progress(0.0, drawn(None))
-    return drawn(scene.once(result.space, lambda: result.chance_variances(scene.quiet)))
+        return result.chance_variances(scene.quiet)
+
+    return drawn(scene.once(result.space, shuffled) if scene.analysis.kernel == "linear" else None)
 
 
 def groups(scene: Scene) -> Picture:

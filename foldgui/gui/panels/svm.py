@@ -106,7 +106,7 @@ def scores(scene: Scene) -> Picture:
 def search(scene: Scene) -> Picture:
     analysis, linear = replace(scene.analysis, c=1.0, gamma=None), scene.analysis.kernel == "linear"
     space = scene.once(analysis, lambda: analysis.space(scene.data, scene.quiet, needs_target=True))
-    so_far: list[Search] = scene.once((analysis, "search"), list)  # a click on a cell must not lose the others
+    so_far: list[Search] = scene.once(analysis, list)  # a click on a cell must not lose the others
 
     def drawn(found: Search) -> Picture:
         so_far[:] = [found]

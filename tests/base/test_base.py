@@ -1,0 +1,50 @@
+import subprocess
+import sys
+import time
+
+import pytest
+from helpers import problem
+
+import foldgui as fg
+from foldgui.base.text import listing, tr
+from foldgui.base.threads import checkpoint, in_parallel
+
+
+def test_importing_loads_nothing_heavy():
+    code = "import sys, foldgui; print([*{'PySide6', 'torch', 'numba', 'sklearn', 'polars'} & set(sys.modules)])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(
+    "settings", [{"components": 0}, {"components": 1.5}, {"components": True}, {"scale": "z"}, {"gamma": float("nan")}]
+)
+def test_a_bad_setting_is_refused_when_it_is_made(settings):
+    with problem("bad_setting"):
+        fg.Pca(**settings)
+
+
+def test_users_braces_stay_text_and_plurals_agree():
+    assert tr("{n} {n:row|rows} of {name}", n=1, name="{n.__class__}") == "1 row of {n.__class__}"
+    assert tr("{n} {n:row|rows}", n=2) == "2 rows"
+    assert listing("abcdef", 2) == "a, b and 4 more"
+
+
+def test_blocks_come_back_in_order():
+    assert list(in_parallel(lambda n: time.sleep(0.002 * (n % 3)) or n, range(20))) == list(range(20))
+
+
+def test_cancelling_ends_blocks_that_are_under_way():
+    started = []
+
+    def endless(_):
+        started.append(1)
+        while True:
+            checkpoint()
+            time.sleep(0.001)
+
+    def cancel(fraction, partial=None):
+        if started:
+            raise fg.Cancelled
+
+    with pytest.raises(fg.Cancelled):
+        list(in_parallel(endless, range(8), cancel))

@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+from foldgui.compute import products, tiles
+from foldgui.compute.condense import condensed
+from foldgui.compute.neighbours import Distance, TreeSearch, nearest
+
+SCIPY = {"manhattan": "cityblock"}
+
+
+def brute(x, queries, k, metric="euclidean", **options):
+    distances = cdist(queries.astype(float), x.astype(float), SCIPY.get(metric, metric), **options)
+    found = np.argsort(distances, axis=1, kind="stable")[:, :k]
+    return found, np.take_along_axis(distances, found, axis=1)
+
+
+def check(x, queries, k, metric="euclidean", **options):
+    found, distances = nearest(x, queries, k, Distance(metric, options.get("p", 2)))
+    expected = brute(x, queries, k, metric, **options)
+    np.testing.assert_array_equal(found, expected[0])
+    np.testing.assert_allclose(distances, expected[1], rtol=1e-9, atol=1e-12 * expected[1].max())
+
+
+@pytest.mark.parametrize("columns", [2, 7, 130])
+@pytest.mark.parametrize(
+    ("metric", "p"),
+    [("euclidean", 0), ("manhattan", 0), ("chebyshev", 0), ("cosine", 0), *(("minkowski", p) for p in (1.5, 3, 8))],
+)
+def test_every_distance_is_exact(metric, p, columns):
+    rng = np.random.default_rng(columns)
+    check(rng.normal(size=(2500, columns)), rng.normal(size=(40, columns)), 25, metric, **({"p": p} if p else {}))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+@pytest.mark.parametrize(("columns", "levels"), [(3, 4), (200, 2), (1100, 256)])
+def test_ties_among_bytes_go_to_the_earlier_row(metric, columns, levels):
+    x = np.random.default_rng(0).integers(0, levels, (1500, columns), np.uint8)
+    check(x, x[:30], 12, metric)
+
+
+@pytest.mark.parametrize(("offset", "unit"), [(1e9, 1), (0, 1e150), (0, 1e-150)])
+def test_far_from_the_origin_and_in_any_unit(offset, unit):
+    x = np.random.default_rng(0).normal(size=(1300, 5)) * unit + offset
+    check(x[50:], x[:50], 7)
+
+
+def test_a_wild_row_or_query_does_not_hide_the_others():
+    x = np.random.default_rng(0).normal(size=(1300, 5))
+    x[100], x[3, 0] = 1e60, 1e7
+    check(x[50:], x[:50], 7)
+
+
+def test_pruning_by_components_changes_nothing(sample):
+    x = sample("mnist").images.reshape(-1, 784)
+    found, _ = nearest(x[:6000], x[60_000:61_700], 20)
+    np.testing.assert_array_equal(found[:100], brute(x[:6000], x[60_000:60_100], 20)[0])
+
+
+def test_int8_gives_the_same_neighbours(monkeypatch):
+    if not products.int8_is_exact_and_fast():
+        pytest.skip("this processor has no quick and exact int8 product")
+    monkeypatch.setattr(products, "WORTH_TORCH", 0)
+    x = np.random.default_rng(0).integers(0, 256, (1500, 300), np.uint8)
+    check(x[40:], x[:40], 9)
+
+
+def test_a_lost_bet_is_searched_again():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(20_000, 12)) + 10
+    x[np.random.default_rng(0).permutation(len(x))[:300]] -= 10  # all the neighbours are in the first tile
+    search = tiles.TileSearch(x, np.arange(len(x)), 2, 5, "cpu", lambda *_: None)
+    queries = rng.normal(size=(5, 12))
+    np.testing.assert_array_equal(search.nearest(queries, 200)[0], brute(x, queries, 200)[0])
+
+
+@pytest.mark.parametrize("levels", [5, 60, 10**6])
+def test_the_tree_settles_ties_and_duplicates_alike(levels):
+    x = np.random.default_rng(0).integers(0, levels, (6000, 2)).astype(float)
+    assert TreeSearch.suits(x, 9, len(x), 2)
+    np.testing.assert_array_equal(nearest(x, x, 9)[0][:300], brute(x, x[:300], 9)[0])
+
+
+def test_leaving_one_out_drops_the_row_itself_and_not_its_copies():
+    found, distances = nearest(np.array([[0.0], [0], [0], [0], [5]]), None, 2)
+    assert found.tolist() == [[1, 2], [0, 2], [0, 1], [0, 1], [0, 1]]
+    assert distances[:4].max() == 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_condensed_rows_get_every_training_row_right(seed):
+    rng = np.random.default_rng(seed)
+    x = np.unique(rng.integers(0, 30, (500, 2)), axis=0).astype(float)
+    y = (x.sum(axis=1) + rng.normal(0, 2, len(x)) > 30).astype(int)
+    kept = condensed(x, y, rng, lambda *_: None)
+    assert len(kept) < len(x) / 3
+    np.testing.assert_array_equal(y[kept][brute(x[kept], x, 1)[0][:, 0]], y)

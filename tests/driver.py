@@ -1,0 +1,98 @@
+"""Drives the real window through its widgets."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from foldgui.gui import form
+from foldgui.gui.picture import Points
+from foldgui.gui.self_test import settle
+from foldgui.gui.window import Window
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Driver:
+    def __init__(self):
+        self.paths, self.saves, self.crashes = [], [], []  # answers for the file dialogs and the save prompt
+        self.watch(Window())
+        self.window.resize(1366, 768)
+        self.panel = self.window.panels["pca"]
+
+    def watch(self, window):
+        self.window, self.workspace = window, window.workspace
+        window.jobs.crashed.connect(self.crashes.append)
+
+    def settle(self):
+        settle(self.window, 120)
+        if self.crashes:
+            raise self.crashes.pop()
+
+    def open(self, source):
+        self.window.documents.open(source)
+        self.settle()
+        return self.workspace.data
+
+    def command(self, name, *paths):
+        self.paths += paths
+        self.window.commands.trigger(name)
+        if self.window not in Window.open_windows and Window.open_windows:
+            self.watch(Window.open_windows[-1])
+        self.settle()
+
+    def view(self, name):
+        panel, view = name.split("/")
+        self.command(f"show:{panel}")
+        self.panel = self.window.panels[panel]
+        self.panel.tabs.setCurrentIndex([one.name for one in self.panel.plan.views].index(view))
+        self.settle()
+        return self.panel
+
+    def set(self, wait=True, **values):
+        for name, value in values.items():
+            field = self.panel.side.fields[name]
+            if isinstance(field, form.Choice):
+                field.combo.setCurrentIndex(list(field.choices).index(value))
+            elif isinstance(field, form.Switch):
+                field.check.click()
+            else:
+                field.edit.setText(str(value))
+                QTest.keyClick(field.edit, Qt.Key.Key_Return)
+        if wait:
+            self.settle()
+
+    def press(self, text, *paths, within=None):
+        self.paths += paths
+        buttons = (within or self.window).findChildren(QAbstractButton)
+        next(b for b in buttons if b.text() == text and not b.visibleRegion().isEmpty()).click()
+        self.settle()
+
+    @property
+    def sentence(self):
+        return self.panel.sentence.text()
+
+    def layers(self, kind=Points, chart=0):
+        return [layer for layer in self.panel.picture.charts[chart].layers if isinstance(layer, kind)]
+
+    def at(self, x, y, chart=0):
+        """The place in the figure of a chart's own x and y."""
+        plot = self.panel.figure.plots[chart]
+        return QPointF(*map(float, plot.frame.pixels(np.array(x), np.array(y)))) - plot.local(QPointF())
+
+    def drag(self, *places, wait=True):
+        """Press at the first place, and let go at the last."""
+        viewport, none = self.panel.figure.viewport(), Qt.MouseButton.NoButton
+        steps = [(QEvent.Type.MouseButtonPress, places[0], LEFT, LEFT)]
+        steps += [(QEvent.Type.MouseMove, place, none, LEFT) for place in places[1:]]
+        for kind, place, button, held in [*steps, (QEvent.Type.MouseButtonRelease, places[-1], LEFT, none)]:
+            event = QMouseEvent(kind, place, viewport.mapToGlobal(place), button, held, Qt.KeyboardModifier.NoModifier)
+            QApplication.sendEvent(viewport, event)
+            if wait:
+                self.settle()
+
+    @property
+    def selected(self):
+        selection = self.workspace.selection
+        return [] if selection is None else np.flatnonzero(selection).tolist()

@@ -1,0 +1,26 @@
+import pytest
+from driver import Driver
+from PySide6.QtCore import QCoreApplication, QEvent, QThread
+
+from foldgui.gui import widgets
+from foldgui.gui.app import application
+from foldgui.gui.window import Window
+
+
+@pytest.fixture
+def ui(qtbot, monkeypatch):
+    """The window on its first sample. pytest-qt fails the test on any exception in a slot."""
+    application("en")
+    driver = Driver()
+    monkeypatch.setattr(widgets, "ask_path", lambda *_, **__: driver.paths.pop(0) if driver.paths else None)
+    monkeypatch.setattr(widgets, "ask_to_save", lambda _: driver.saves.pop(0) if driver.saves else False)
+    driver.window.begin()
+    driver.settle()
+    driver.window.banner.hide()
+    yield driver
+    driver.saves.clear()
+    for window in list(Window.open_windows):
+        assert window.close()
+        assert not [thread for thread in window.findChildren(QThread) if thread.isRunning()], "a thread leaked"
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not driver.crashes

@@ -1,0 +1,50 @@
+"""What several test files share."""
+
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import foldgui as fg
+
+ROOT = Path(__file__).resolve().parents[1]
+AWKWARD = ["<5 mg", "a&b", '"x"', "=SUM(A1)", "类别"]
+
+
+def outside(name):
+    """A file of other people's data, which is never part of the project."""
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip("the outside data are not here")
+    return path
+
+
+@contextmanager
+def problem(name):
+    with pytest.raises(fg.Problem) as caught:
+        yield caught
+    assert caught.value.name == name, str(caught.value)
+
+
+def notes(thing):
+    return [note.name for note in thing.notes]
+
+
+def split(x, y, train):
+    return fg.Dataset.from_arrays(x[:train], y[:train]).with_test(fg.Dataset.from_arrays(x[train:], y[train:]))
+
+
+def blobs(seed, rows, columns, classes=3, spread=1.5):
+    rng = np.random.default_rng(seed)
+    y = np.arange(rows) % classes
+    return rng.normal(size=(classes, columns))[y] * spread + rng.normal(size=(rows, columns)), y
+
+
+def awkward_csv():
+    """Names and classes that HTML, spreadsheets and Python would each mangle."""
+    x, y = blobs(0, 50, 3, classes=5)
+    quoted = ['"' + name.replace('"', '""') + '"' for name in AWKWARD]
+    lines = [f"id,{quoted[0]},{quoted[1]},{quoted[3]},类别"]
+    lines += [f"r{i},{a:.3f},{b:.3f},{c:.3f},{quoted[code]}" for i, ((a, b, c), code) in enumerate(zip(x, y))]
+    return "\n".join(lines).encode()

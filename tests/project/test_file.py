@@ -1,0 +1,108 @@
+import errno
+import json
+import os
+import random
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+from helpers import AWKWARD, ROOT, awkward_csv, problem
+
+import foldgui as fg
+from foldgui.data.describe import describe
+from foldgui.project.file import Project, open_project, save
+from foldgui.project.work import Work
+
+
+def saved(data, path):
+    save(Project(Work(data), data.test), path)
+    return path
+
+
+def rewritten(path, change, to):
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(to, "w") as new:
+        document = json.loads(old.read("project.json"))
+        change(document)
+        for name in old.namelist():
+            new.writestr(name, json.dumps(document) if name == "project.json" else old.read(name))
+    return to
+
+
+def test_the_frozen_version_1_file_opens_whole():
+    project = open_project(ROOT / "tests" / "frozen" / "version-1.foldgui")
+    work, data = project.work, project.work.data
+    assert (len(data), data.test.sum(), data.left_out.sum(), project.selection.sum()) == (50, 10, 2, 3)
+    assert set(data.target.levels) == set(AWKWARD)
+    assert data.source.origin.startswith(b"id,")
+    assert work.analysis("svm") == fg.Svm(c=3, kernel="linear", fold=2)
+    assert work.analysis("kmeans").start == ((0, 0, 0), (1, 1, 1))
+    assert (work.notes, work.lab, work.lab_step) == ({"pca": "笔记"}, "2-pca", 1)
+    assert [answer.right for answer in work.answers.values()] == [True]
+    x = np.array([column.values for column in data.features]).T[~data.test & ~data.left_out]
+    np.testing.assert_allclose(work.analysis("pca").run(data).variances, np.linalg.eigvalsh(np.corrcoef(x.T))[::-1])
+
+
+@pytest.mark.parametrize("name", ["penguins", "mnist-5k", "two-blobs"])
+def test_data_come_back_the_same(sample, tmp_path, name):
+    data = fg.load(saved(sample(name), tmp_path / "no suffix"))
+    assert describe(data) == describe(sample(name))
+    assert (data.hints, data.image_shape) == (sample(name).hints, sample(name).image_shape)
+    np.testing.assert_array_equal(fg.Pca().run(data).scores, fg.Pca().run(sample(name)).scores)
+
+
+def test_newer_and_damaged_files(sample, tmp_path):
+    path = saved(sample("penguins"), tmp_path / "p.foldgui")
+    with problem("newer_project"):
+        open_project(rewritten(path, lambda document: document.update(version=2), tmp_path / "q.foldgui"))
+    path.write_bytes(path.read_bytes()[:-100])
+    with problem("damaged_project"):
+        open_project(path)
+
+
+def test_mangled_projects_open_soundly_or_are_refused(tmp_path):
+    rng, path, refused = random.Random(0), saved(fg.load(awkward_csv()), tmp_path / "p.foldgui"), 0
+
+    def mangle(node):
+        key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
+        if node[key] and isinstance(node[key], dict | list) and rng.random() < 0.85:
+            mangle(node[key])
+        else:
+            node[key] = rng.choice([None, -1, 7, 1e99, "", "x", [], {}, [1], {"a": 1}, True])
+
+    for round_ in range(600):
+        bad = rewritten(path, lambda saved: mangle(rng.choice([saved, saved["data"]])), tmp_path / "q.foldgui")
+        if round_ % 4 == 0:
+            content = bytearray(path.read_bytes())
+            content[rng.randrange(len(content))] ^= 1 << rng.randrange(8)
+            bad.write_bytes(content)
+        try:
+            work = open_project(bad).work
+            assert work.analysis("pca").run(work.data).finding()
+            saved(work.data, tmp_path / "again.foldgui")
+        except fg.Problem:
+            refused += 1
+    assert 100 < refused < 600
+
+
+KILLED = """
+import os, pathlib, sys, foldgui
+from foldgui.project.file import Project, Work, save
+data = foldgui.load("sample:mnist-5k")
+save(Project(Work(data), data.test), pathlib.Path(sys.argv[1]), lambda fraction, partial: fraction > 0.4 and os._exit(9))
+"""
+
+
+def test_a_kill_or_a_full_disk_mid_save_leaves_the_old_file_whole(sample, tmp_path, monkeypatch):
+    path = saved(sample("penguins"), tmp_path / "p.foldgui")
+
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with problem("unwritable"):
+        saved(sample("iris"), path)
+    assert list(tmp_path.iterdir()) == [path]
+    assert subprocess.call([sys.executable, "-c", KILLED, path]) == 9
+    assert describe(fg.load(path)) == describe(sample("penguins"))
