@@ -71,7 +71,7 @@ class Driver:
 
     @property
     def sentence(self):
-        return self.panel.sentence.text()
+        return self.panel.stage.sentence.text()
 
     def layers(self, kind=Points, chart=0):
         return [layer for layer in self.panel.picture.charts[chart].layers if isinstance(layer, kind)]

@@ -8,6 +8,7 @@ import numpy as np
 from foldgui.analyses.folds import LinearFold, scale_gamma
 from foldgui.analyses.scoring import knn_predictions
 from foldgui.base.progress import Progress, stage
+from foldgui.base.threads import serial_blas
 from foldgui.compute import machine, starts
 from foldgui.compute.kernels import Kernel
 from foldgui.compute.lloyd import Lloyd
@@ -89,6 +90,7 @@ def support_vectors(z: np.ndarray, codes: np.ndarray, progress: Progress) -> lis
     return found
 
 
+@serial_blas()
 def regression(z: np.ndarray, model: str, size: int, progress: Progress) -> Generator:
     """The last column from the others, plus noise. New features come from a Gaussian, kept within their range."""
     x, y = z[:, :-1], z[:, -1]

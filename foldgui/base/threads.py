@@ -5,6 +5,7 @@ workqueue layer it aborts the process when two threads call it.
 """
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -23,11 +24,13 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 _worker = threading.local()
 _lock = threading.Lock()
 _users = 0
+_holder: Any = None
 _limit: Any = None
 
 
 @cache
-def _blas() -> Any:
+def _blas(with_scipy: bool) -> Any:
+    """scipy brings a BLAS of its own."""
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController().select(user_api="blas")
@@ -35,11 +38,17 @@ def _blas() -> Any:
 
 @contextmanager
 def serial_blas() -> Iterator[None]:
-    """Keep BLAS to one thread a call. The limit is global, so overlapping jobs share it."""
-    global _users, _limit
+    """Keep BLAS to one thread a call. The limit is global, so overlapping jobs share it.
+
+    Solvers that make many small calls need it too: BLAS threads wait for each other by spinning, and
+    were twenty times slower while another program held a core.
+    """
+    global _users, _holder, _limit
     with _lock:
         if _users == 0:
-            _limit = _blas().limit(limits=1)
+            # threadpoolctl lets only the thread that set a limit lift it, and the last job out is seldom the first in.
+            _holder = ThreadPoolExecutor(1, "foldgui-blas")
+            _limit = _holder.submit(_blas("scipy.linalg" in sys.modules).limit, limits=1).result()
         _users += 1
     try:
         yield
@@ -47,7 +56,8 @@ def serial_blas() -> Iterator[None]:
         with _lock:
             _users -= 1
             if _users == 0:
-                _limit.restore_original_limits()
+                _holder.submit(_limit.restore_original_limits).result()
+                _holder.shutdown()
 
 
 def spans(total: int, size: int) -> list[slice]:

@@ -1,11 +1,12 @@
 """A two-class SVM of any size: working sets for `smo`, over a bounded cache of kernel rows."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from foldgui.base.progress import Progress, stage
-from foldgui.base.threads import CORES, spans
+from foldgui.base.threads import CORES, for_each, serial_blas, spans
 from foldgui.compute import smo
 from foldgui.compute.jit import compiled
 from foldgui.compute.kernels import Gram, Packed
@@ -25,6 +26,7 @@ class Solution:
     converged: bool
 
 
+@serial_blas()
 def solve(gram: Gram, rows: Packed, y: np.ndarray, c: np.ndarray, progress: Progress) -> Solution:
     """`y` is ±1, and `c` bounds each row's α."""
     low, high = np.where(y > 0, 0.0, -c), np.where(y > 0, c, 0.0)
@@ -119,10 +121,11 @@ class RowCache:
             evicted = self._row_in[slots]
             self._slot_of[evicted[evicted >= 0]] = -1
             self._slot_of[rows], self._row_in[slots] = slots, rows
-            packed = self._rows[rows]
-            for part in spans(len(pull), 2**18 // len(rows)):
-                self._store[slots, part] = self._gram.between(packed, self._rows[part])
+            for_each(partial(self._fill, slots, self._rows[rows]), spans(len(pull), 2**18 // len(rows)))
             self._use(slots, by[span], pull)
+
+    def _fill(self, slots: np.ndarray, rows: Packed, part: slice) -> None:
+        self._store[slots, part] = self._gram.between(rows, self._rows[part])
 
     def _use(self, slots: np.ndarray, by: np.ndarray, pull: np.ndarray) -> None:
         self._clock += 1

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldgui.base.progress import Progress, silent, stage
-from foldgui.base.threads import for_each, in_parallel, row_spans, spans
+from foldgui.base.threads import for_each, in_parallel, row_spans, serial_blas, spans
 from foldgui.compute.products import EXACT_IN_FLOAT32, signed
 
 SMALL = 200_000  # cells up to which the SVD is quick; it keeps even the tiniest variances accurate
@@ -44,6 +44,7 @@ class Axes:
         return scores @ self.directions[: scores.shape[1]] + self.mean
 
 
+@serial_blas()
 def principal_axes(x: np.ndarray, components: int, progress: Progress = silent) -> Axes:
     """At most `components` axes of the centred rows."""
     rows, columns = x.shape
@@ -111,6 +112,7 @@ def scatter_matrix(x: np.ndarray, progress: Progress = silent) -> tuple[np.ndarr
     return (128.0 if exact else origin.astype(np.float64)) + shift, scatter
 
 
+@serial_blas()
 def leading_eigenpairs(matrix: np.ndarray, count: int, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
     """The falling eigenvalues of a symmetric matrix (all, or only `count`), and the first `count` vectors."""
     if len(matrix) > MOST_FOR_EIGH and count < len(matrix) // 10:

@@ -7,7 +7,7 @@ bound never exceeds the true distance and the search stays exact.
 import numpy as np
 
 from foldgui.base.progress import Progress
-from foldgui.base.threads import for_each, spans
+from foldgui.base.threads import for_each, serial_blas, spans
 from foldgui.compute.jit import compiled
 from foldgui.compute.products import byte_type, product, signed
 
@@ -75,6 +75,7 @@ class Screen:
         _gaps(queries, np.ascontiguousarray(self.rows[tile].T), self.norm == 1, out)
         return out
 
+    @serial_blas()
     def _find_basis(self, x: np.ndarray, sample: np.ndarray) -> None:
         """Distance along a few orthogonal directions is a lower bound, and a tight one along the leading ones."""
         rows = np.empty((len(sample), x.shape[1]), np.float32)

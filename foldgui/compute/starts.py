@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from foldgui.base.progress import Progress, stage
+from foldgui.base.threads import serial_blas
 from foldgui.compute.lloyd import Lloyd, two_nearest
 
 BREATH = 5  # centres added and removed at first
@@ -16,6 +17,7 @@ def random_rows(x: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
     return x[rng.choice(len(x), k, replace=False)].astype(np.float64)
 
 
+@serial_blas()
 def plus_plus(x: np.ndarray, k: int, rng: np.random.Generator, progress: Progress) -> np.ndarray:
     """Greedy k-means++: of a few rows drawn by squared distance, the one that lowers the error most."""
     chosen = [int(rng.integers(len(x)))]

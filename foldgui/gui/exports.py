@@ -67,7 +67,7 @@ class Exports(QObject):
 
     def _with_picture(self, panel: Panel, paper: Paper, use: Callable[[Picture], None]) -> None:
         """The view is drawn again for the shape of the paper."""
-        self._submit(object(), panel.drawing(reporting.aspect_of(paper)), use)
+        self._submit(object(), panel.runner.drawing(reporting.aspect_of(paper)), use)
 
     def copy_figure(self, panel: Panel) -> None:
         paper = remembered_paper()
@@ -77,7 +77,7 @@ class Exports(QObject):
             self._workspace.told.emit(tr("Copied."))
 
         if panel.picture.table and not panel.picture.charts:
-            panel.grid.copy()
+            panel.stage.grid.copy()
         elif self._is_ready(panel, charts=True):
             self._with_picture(panel, paper, copy)
 

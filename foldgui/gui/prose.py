@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from foldgui.gui.figure.look import Look
 
-_FORMULA = re.compile(r"```.*?```|`[^`\n]*`|\$\$(.+?)\$\$|\$(?=\S)([^$\n]+?)(?<=\S)\$(?!\d)", re.DOTALL)
+_FORMULA = re.compile(r"```.*?```|`[^`\n]*`|\$\$(.+?)\$\$|\$(?=\S)([^$`\n]+?)(?<=\S)\$(?!\d)", re.DOTALL)
 Typeset = tuple[str, list[bytes]]
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QFrame, QPlainTextEdit, QScrollArea, QToolButton, QWidget
 
 from foldgui.analyses import ANALYSES
@@ -84,6 +84,7 @@ class Side(QScrollArea):
         self.notes.setTabChangesFocus(True)
         self.notes.setUndoRedoEnabled(False)
         self.notes.setFixedHeight(58)
+        self.notes.installEventFilter(self)
         self.notes.textChanged.connect(self._noted)
         self._sight, self._rest, self.actions_box = box(down=True), box(down=True), box(down=True, spacing=4)
         parts = (self._sight, self.brushes, box(self.more, None), self._rest, self.actions_box, None, self.notes)
@@ -138,6 +139,11 @@ class Side(QScrollArea):
 
     def _chosen(self, name: str, value: Any, ongoing: bool) -> None:
         self.asked.emit(Change({name: value}), ongoing)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:  # what was typed in one go is one step to undo
+            self._workspace.seal()
+        return super().eventFilter(watched, event)
 
     def _noted(self) -> None:
         text, name = self.notes.toPlainText(), self._plan.name

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from foldgui.analyses import WITHOUT_DATA
 from foldgui.base.progress import Progress, silent
@@ -73,6 +73,14 @@ class View:
         return analysis.run(None if self.analysis in WITHOUT_DATA else data, progress) if self.runs else None
 
 
+class Inputs(NamedTuple):
+    """All that a picture depends on."""
+
+    data: Dataset
+    view: View
+    settings: tuple[Settings, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Titles(Settings):
     title: str | None = setting(None, mark("Title"), mark("Above the picture."))
@@ -100,16 +108,10 @@ class PanelPlan:
     def view(self, name: object) -> View:
         return next((view for view in self.views if view.name == name), self.views[0])
 
-    def inputs(self, view: View, work: Work) -> tuple[Any, ...]:
-        """All that the view's picture depends on."""
+    def inputs(self, view: View, work: Work) -> Inputs:
         analyses = [work.analysis(name) for name in (view.analysis, *view.reads) if name]
-        return (
-            work.data,
-            view.name,
-            *analyses,
-            work.options(self.group, self.options),
-            work.options(self.titles_group(view), Titles),
-        )
+        options = work.options(self.group, self.options), work.options(self.titles_group(view), Titles)
+        return Inputs(work.data, view, (*analyses, *options))
 
     def shown_by(self, view: View, work: Work) -> tuple[Any, Dataset | None]:
         """The analysis and data that a script must run to get the view's numbers."""

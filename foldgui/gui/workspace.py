@@ -36,7 +36,7 @@ class Workspace(QObject):
     def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)
         self._history = [Moment(Work(replace(painting.blank(), name="")), None, object())]
-        self._place, self._dragging = 0, False
+        self._place, self.dragging = 0, False
         self._saved: object = self._history[0].stamp
         self.selection: np.ndarray | None = None  # a mask over the rows; None if it would be empty
         self.look = Look()
@@ -95,12 +95,12 @@ class Workspace(QObject):
             edited = (
                 self.now.edited or work.data is not old.data or (work.notes, work.answers) != (old.notes, old.answers)
             )
-            self._push(Moment(work, self.now.path, object(), edited), overwrite=ongoing and self._dragging)
-            self._dragging = ongoing
+            self._push(Moment(work, self.now.path, object(), edited), overwrite=ongoing and self.dragging)
+            self.dragging = ongoing
         return True
 
     def seal(self) -> None:
-        self._dragging = False
+        self.dragging = False
 
     def amend(self, change: Callable[[Work], Work], quietly: bool = False) -> None:
         """A change of what is looked at: no undo step, and nothing to save."""
@@ -143,7 +143,7 @@ class Workspace(QObject):
                 return
 
     def _go(self, place: int, before: Dataset) -> None:
-        self._place, self._dragging = place, False
+        self._place, self.dragging = place, False
         if self.selection is not None and (len(before), before.name) != (len(self.data), self.data.name):
             self.selection = None
             self.selection_changed.emit()

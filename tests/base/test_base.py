@@ -1,13 +1,15 @@
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from helpers import problem
+from threadpoolctl import threadpool_info
 
 import foldgui as fg
 from foldgui.base.text import listing, tr
-from foldgui.base.threads import checkpoint, in_parallel
+from foldgui.base.threads import checkpoint, in_parallel, serial_blas
 
 
 def test_importing_loads_nothing_heavy():
@@ -48,3 +50,17 @@ def test_cancelling_ends_blocks_that_are_under_way():
 
     with pytest.raises(fg.Cancelled):
         list(in_parallel(endless, range(8), cancel))
+
+
+def test_blas_stays_serial_until_the_last_of_overlapping_jobs_ends():
+    def threads():
+        return [pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]]
+
+    before, first, second = threads(), serial_blas(), serial_blas()
+    with ThreadPoolExecutor(1) as other:
+        other.submit(first.__enter__).result()
+        second.__enter__()
+        other.submit(first.__exit__, None, None, None).result()
+        assert threads() == [1] * len(before)
+        second.__exit__(None, None, None)
+        assert threads() == before

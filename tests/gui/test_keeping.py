@@ -44,7 +44,7 @@ def work_through(ui):
     for view, values in SETTINGS.items():
         ui.view(view)
         ui.set(**values)
-    return {view: ui.view(view).sentence.text() for view in SETTINGS}
+    return {view: ui.view(view).stage.sentence.text() for view in SETTINGS}
 
 
 def test_a_project_gives_the_same_in_every_panel(ui, tmp_path):
@@ -61,7 +61,7 @@ def test_a_project_gives_the_same_in_every_panel(ui, tmp_path):
     assert ui.window.active_panel().side.notes.toPlainText() == "我的笔记"
     assert ui.selected == list(range(5, 15))
     for view in SETTINGS:
-        assert ui.view(view).sentence.text() == sentences[view]
+        assert ui.view(view).stage.sentence.text() == sentences[view]
         np.testing.assert_equal(numbers_behind(ui.panel.picture), numbers[view])
 
 
@@ -171,7 +171,11 @@ def test_a_million_points_are_one_image_under_vector_axes(ui):
 @pytest.mark.parametrize("kind", ["html", "pdf"])
 def test_reports_from_the_window_and_from_hand_ins(ui, tmp_path, kind, capsys):
     ui.open(awkward_csv())
-    sentences = [ui.sentence, ui.view("kmeans/centres").sentence.text(), ui.view("svm/scores").sentence.text()]
+    sentences = [
+        ui.sentence,
+        ui.view("kmeans/centres").stage.sentence.text(),
+        ui.view("svm/scores").stage.sentence.text(),
+    ]
     ui.panel.side.notes.setPlainText("<script>alert(1)</script>")
     ui.command("report", tmp_path / f"own.{kind}")
     ui.command("save", tmp_path / "a.foldgui")

@@ -68,7 +68,7 @@ def test_pca_cut_flip_ellipses_turn_and_added_scores(ui):
     assert ui.workspace.data.column("PC3").role == "ignored"
     assert ui.workspace.data.column("PC1").values[0] == pytest.approx(before[0, 0])
     ui.press("Fold the other panels to 3")
-    assert ui.view("knn/sweep").result.space.names == ("PC1", "PC2", "PC3")
+    assert ui.view("knn/sweep").runner.result.space.names == ("PC1", "PC2", "PC3")
 
 
 def test_kmeans_steps_and_dragged_centres(ui, qtbot):
@@ -92,14 +92,14 @@ def test_kmeans_steps_and_dragged_centres(ui, qtbot):
 
 def test_knn_from_the_sweep_to_one_mistake(ui):
     ui.open("sample:mnist-5k")
-    result = ui.view("knn/sweep").result
+    result = ui.view("knn/sweep").runner.result
     ui.press("Pin this curve")
     assert "Euclidean" in [line.name for line in ui.layers(Line)]
     ui.set(measure="above")
     assert ui.layers(Bars)[0].lengths[4] == pytest.approx(100 * 29 / 202)
     ui.view("knn/mistakes")
     ui.drag(ui.at(5, 5))
-    assert ui.panel.result is result  # no new search
+    assert ui.panel.runner.result is result  # no new search
     assert ui.layers(Heat, 1)[0].values.trace() == 192
     plot, gallery = ui.panel.figure.plots[2], ui.layers(Gallery, 2)[0]
     ui.drag(gallery_cells(gallery, plot.frame, plot.look)[3].center() - plot.local(QPointF()))
@@ -127,7 +127,7 @@ def test_predicting_a_new_file(ui, tmp_path, view):
 
 def test_outliers_threshold_and_leaving_out(ui):
     ui.open("sample:islands")
-    scores = ui.view("outliers/scatter").result.scores
+    scores = ui.view("outliers/scatter").runner.result.scores
     ui.drag(ui.at(1.6, 5, chart=1))
     assert ui.sentence.startswith(f"{np.sum(scores > 1.6)} of 307 rows")
     ui.press("Leave the outliers out")
@@ -203,7 +203,7 @@ def test_merged_and_folded_rows_open_as_the_data(ui):
     ui.view("fold-merge/trade-offs")
     points = ui.layers()[0]
     ui.drag(ui.at(*points.xy[points.xy[:, 1].argmin()]))
-    kept = ui.panel.result.trials[points.xy[:, 1].argmin()].kept
+    kept = ui.panel.runner.result.trials[points.xy[:, 1].argmin()].kept
     ui.press("Open them as the data")
     assert len(ui.workspace.data) == len(kept)
     ui.command("undo")

@@ -35,7 +35,7 @@ def endless(monkeypatch):
 def test_it_opens_on_a_picture_and_hidden_panels_do_no_work(ui):
     assert ui.sentence == "PC1 and PC2 keep 88.2% of the variance. Standardised. 2 rows with gaps left out."
     assert len(ui.layers()[0].xy) == 342
-    assert [name for name, panel in ui.window.panels.items() if panel.result or panel.picture.charts] == ["pca"]
+    assert [name for name, panel in ui.window.panels.items() if panel.runner.result or panel.picture.charts] == ["pca"]
 
 
 def test_a_dropped_file_is_one_click_from_a_biplot(ui, tmp_path):
@@ -95,10 +95,10 @@ def test_seventy_thousand_points_can_be_clicked_and_show_as_images(ui):
 def test_stop_marks_the_old_picture_and_offers_to_run_again(ui, endless, qtbot):
     ui.view("pca/scree")
     ui.set(components=7, wait=False)
-    qtbot.waitUntil(lambda: ui.window.stop.isVisible() and ui.panel.badge.isVisible())
+    qtbot.waitUntil(lambda: ui.window.stop.isVisible() and ui.panel.stage.badge.isVisible())
     assert ui.window.progress.value() == 500
     ui.press("Stop")
-    assert (ui.panel.badge.text(), ui.panel.remedy.text(), ui.panel.is_complete) == (
+    assert (ui.panel.stage.badge.text(), ui.panel.stage.remedy.text(), ui.panel.is_complete) == (
         "Stopped: not complete",
         "Run again",
         False,
@@ -111,7 +111,7 @@ def test_the_newest_request_wins_and_closing_mid_run_is_safe(ui, endless):
     assert endless.wait(10)
     ui.set(components=3)
     assert ui.sentence.startswith("3 components keep")
-    assert not ui.panel.badge.isVisible()
+    assert not ui.panel.stage.badge.isVisible()
     ui.set(components=7, wait=False)
     assert len(ui.open("sample:iris")) == len(ui.panel.picture.data) == 150
     ui.view("pca/scree")
@@ -141,12 +141,12 @@ def test_roles_gaps_and_test_rows_in_the_data_panel(ui):
     dock.view.selectRow(1)
     next(action for action in dock.menu().actions() if action.text() == "Feature (one-hot)").trigger()
     ui.settle()
-    assert len(ui.panel.result.space.names) == 7
+    assert len(ui.panel.runner.result.space.names) == 7
     ui.press("Fill the gaps instead")
     assert "Gaps in 2 rows filled" in ui.sentence
     dock.test.activated.emit(2)
     ui.settle()
-    assert len(ui.panel.result.test_scores) == 86
+    assert len(ui.panel.runner.result.test_scores) == 86
     ui.workspace.select(np.arange(10))
     ui.press("Leave out")
     assert "10 rows left out" in ui.sentence
@@ -222,7 +222,7 @@ def test_themes_projector_and_language_keep_the_work(ui):
     ui.command("projector")
     assert ui.panel.figure.look.zoom > 1
     ui.command("language:zh_CN")
-    assert ui.window.panels["pca"].sentence.text().startswith("PC2 和 PC3 保留了")
+    assert ui.window.panels["pca"].stage.sentence.text().startswith("PC2 和 PC3 保留了")
     assert ui.workspace.unsaved
     assert ui.workspace.can_undo
 

@@ -90,7 +90,7 @@ KILLED = """
 import os, pathlib, sys, foldgui
 from foldgui.project.file import Project, Work, save
 data = foldgui.load("sample:mnist-5k")
-save(Project(Work(data), data.test), pathlib.Path(sys.argv[1]), lambda fraction, partial: fraction > 0.4 and os._exit(9))
+save(Project(Work(data), data.test), pathlib.Path(sys.argv[1]), lambda done, _: done > 0.4 and os._exit(9))
 """
 
 

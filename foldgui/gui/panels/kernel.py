@@ -5,6 +5,7 @@ import numpy as np
 from foldgui.analyses.svm import SvmResult
 from foldgui.base.problem import Problem
 from foldgui.base.text import tr
+from foldgui.base.threads import serial_blas
 from foldgui.gui.panels import parts
 from foldgui.gui.panels.maps import drawn_problem, notes_of
 from foldgui.gui.panels.solid import Solid
@@ -88,6 +89,7 @@ def _cut(low: np.ndarray, high: np.ndarray, normal: np.ndarray, bias: float) -> 
     return np.array(corners)[np.argsort(np.arctan2(up, across))]
 
 
+@serial_blas()
 def mercer(scene: Scene) -> Picture:
     analysis = scene.analysis
     space = scene.once(analysis, lambda: analysis.space(scene.data, scene.quiet))
