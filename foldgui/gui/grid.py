@@ -85,7 +85,7 @@ class SheetModel(QAbstractTableModel):
         if role in (Role.DisplayRole, Role.TextAlignmentRole):
             value = self.sheet.cells(index.column(), int(self.order[index.row()]))
             if role == Role.DisplayRole:
-                return brief(
+                return " " * isinstance(value, str) + brief(
                     cell_text(value, min(self.sheet.digits, 7) if isinstance(value, np.float32) else self.sheet.digits),
                     200,
                 )

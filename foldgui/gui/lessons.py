@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton, QSizePolicy
+from PySide6.QtWidgets import QButtonGroup, QLineEdit, QRadioButton
 
 from foldgui.base.problem import Problem
 from foldgui.base.text import tr
@@ -25,8 +25,8 @@ class Lessons(Dock):
         super().__init__("lessons", tr("Lessons"), workspace, jobs)
         self.lab: Lab | None = None
         self._shown: tuple[Any, ...] = ()
-        self.title, self.prose, self.place = label("", "heading"), Prose(), label("", "soft")
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title, self.prose, self.place = label("", "heading", wrap=True), Prose(), label("", "soft")
+        self.title.setMargin(8)
         self.predict_label, self.prediction = label(wrap=True), QLineEdit(placeholderText=tr("Your prediction"))
         self.prediction.editingFinished.connect(self._predicted)
         self.set_up = button(tr("Set it up"), self._set_up, "main")
@@ -40,9 +40,9 @@ class Lessons(Dock):
         )
         self.browse = button(tr("Choose a lab"), lambda: workspace.wanted.emit("labs"))
         asking = (self.question, self._choice_box, box(self.answer, self.check, grow=0), self.verdict)
-        turning = box(self.back, None, self.place, self.browse, None, self.forward)
+        turning = box(self.back, None, self.browse, None, self.forward)
         lower = box(self.predict_label, self.prediction, self.set_up, *asking, turning, down=True, margin=8, spacing=5)
-        self.furnish(holding(box(self.prose, lower, down=True, spacing=0, grow=0)), self.title)
+        self.furnish(holding(box(self.title, self.prose, lower, down=True, spacing=0, grow=1)), self.place)
         workspace.look_changed.connect(self._refresh_in_sight)
 
     @property

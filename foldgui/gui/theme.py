@@ -54,6 +54,10 @@ QTableView, QTextBrowser {{ border: none; gridline-color: {grid}; }}
 QHeaderView::section {{ background: {window}; color: {soft}; border: none; padding: 2px 6px; }}
 QHeaderView::section:horizontal {{ border-bottom: 1px solid {line}; }}
 QTableCornerButton::section {{ background: {window}; border: none; }}
+QRadioButton::indicator, QCheckBox::indicator {{ width: 12px; height: 12px; border: 1px solid {soft}; }}
+QRadioButton::indicator {{ border-radius: 7px; }}
+QRadioButton::indicator:checked, QCheckBox::indicator:checked {{ background: {accent}; border-color: {ink}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QLabel#soft {{ color: {soft}; }}
 QPlainTextEdit#soft {{ color: {soft}; background: transparent; border: none; padding: 0; }}
 QLabel#heading {{ font-weight: bold; }}

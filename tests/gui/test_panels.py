@@ -1,11 +1,13 @@
 import csv
+import re
 
 import numpy as np
 import pytest
-from helpers import blobs
+from helpers import ROOT, blobs
 from PySide6.QtCore import QPointF
 
 import foldgui as fg
+from foldgui.analyses import ANALYSES
 from foldgui.gui.figure.export import Paper, as_raster, numbers_behind
 from foldgui.gui.figure.layers import gallery_cells
 from foldgui.gui.panels import VIEWS
@@ -214,3 +216,13 @@ def test_merged_and_folded_rows_open_as_the_data(ui):
         256,
         True,
     )
+
+
+def test_the_architecture_pages_example_makes_a_working_view(sample, monkeypatch):
+    page, names = (ROOT / "docs" / "architecture.md").read_text("utf-8"), {"__name__": "builtins"}
+    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(code, names)
+    monkeypatch.setitem(ANALYSES, "spread", names["Spread"])
+    monkeypatch.setitem(VIEWS, "spread/widths", (names["PANEL"], names["PANEL"].views[0]))
+    work = Work(sample("iris"), settings={"spread": {"scale": "none"}}, shown=("spread/widths",))
+    assert pictures(work)[0].picture.sentence == "petal length (cm) is the widest."

@@ -306,10 +306,10 @@ def unfold(scene: Scene) -> Picture:
     result: PcaResult = scene.result
     space, kept = result.space, len(result.names)
     title = tr("From {n} {n:component|components}", n=kept)
-    if (real := as_images(scene.data, space.prepared.unscaled(space.rows[:10]))) is not None:
-        rebuilt = like_pixels(scene.data, result.reconstructed(result.scores[:10]).reshape(real.shape))
+    if (real := as_images(scene.data, space.prepared.unscaled(space.rows[:12]))) is not None:
+        rebuilt = like_pixels(scene.data, result.reconstructed(result.scores[:12]).reshape(real.shape))
         sides = [
-            Chart([Gallery(images, rows=space.rows[:10])], title=name, bare=True)
+            Chart([Gallery(images, rows=space.rows[:12])], title=name, bare=True)
             for name, images in ((tr("Original"), real), (title, rebuilt))
         ]
     else:

@@ -42,7 +42,9 @@ class Solid:
     def chart(self, layers: Sequence[Layer], names: Sequence[str]) -> Chart:
         corners = self.flat(self._middle + _CORNERS * self._half)
         box = Line.through(corners[np.array(_EDGES)], "soft", width=1, opacity=0.4)
-        labels = Labels((corners[0] + corners[[4, 2, 1]]) / 2, names)
+        middles = np.array([[(corners[a] + corners[b]) / 2 for a, b in _EDGES if a - b == step] for step in (4, 2, 1)])
+        # The two level axes are named on their lowest edges, and the upright one on its rightmost.
+        labels = Labels(middles[range(3), [*middles[:2, :, 1].argmin(axis=1), middles[2, :, 0].argmax()]], names)
         # Room for the box at any turn, so that it does not pump as it is dragged.
         sides = self._half / self._unit
         wide, pitch = np.hypot(*sides[:2]), np.radians(self._pitch)
