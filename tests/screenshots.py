@@ -1,6 +1,6 @@
 """Makes the pictures in docs/images from the real window.
 
-    xvfb-run -s "-screen 0 1366x768x24" .venv/bin/python tests/screenshots.py
+xvfb-run -s "-screen 0 1366x768x24" .venv/bin/python tests/screenshots.py
 """
 
 import os

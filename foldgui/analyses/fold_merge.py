@@ -89,7 +89,9 @@ class FoldMerge(OnData):
         aside[whole.rows] = held_out(data.strata(whole.rows), share, self.seed)
         unused = np.ones(len(data), bool)
         unused[whole.all_rows] = False
-        plain = self.space(replace(data, test=aside, left_out=unused, gap_rule="fill"), needs_target=True)
+        plain = self.space(
+            replace(data, test=aside, left_out=unused, gap_rule="fill"), stage(progress, 0, 0), needs_target=True
+        )
         is_test = data.test[plain.test_rows]
         if is_test.all() or not is_test.any():
             raise Problem("too_few_rows", "There are too few rows to hold some out.")

@@ -33,7 +33,9 @@ def _normal(z: np.ndarray, progress: Progress) -> tuple[np.ndarray, int, Draw]:
     fold = LinearFold.of(axes, rank, whiten=axes.variances[0] > 0)
     live, columns = float(axes.variances[0] > 0), z.shape[1]
     numbers = columns + rank * columns - rank * (rank - 1) // 2
-    whitened = fold.project(z) @ fold.axes.directions  # turned back, so that each column is still itself
+    whitened = (
+        fold.project(z, stage(progress, 1, 1)) @ fold.axes.directions
+    )  # turned back, so that each column is still itself
     return whitened, numbers, lambda count, rng: fold.restore(rng.standard_normal((count, rank)) * live)
 
 

@@ -14,6 +14,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
+from foldgui.base.threads import row_spans
 from foldgui.data.dataset import Dataset
 
 MODELS = {
@@ -72,7 +73,10 @@ class Merge(OnData):
         rng, sizes = np.random.default_rng(self.seed), np.bincount(groups)
         made, fitted, noise, numbers = np.empty(z.shape), [], [], 0
         for group, generator in enumerate(self._generators(model, size, z, groups, rng, stage(progress, 0, 0.6))):
-            made[groups == group] = generator.draw(int(sizes[group]), rng)
+            places = np.flatnonzero(groups == group)
+            for span in row_spans((len(places), z.shape[1]), 2**21):
+                progress(0.6 * (group + 1) / len(sizes), None)
+                made[places[span]] = generator.draw(len(places[span]), rng)
             some = slice(None, None, -(-len(z) * generator.fitted.shape[1] // KEPT_CELLS))
             fitted.append(generator.fitted[some].copy())
             noise.append(generator.residuals[some].copy())

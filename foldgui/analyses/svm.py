@@ -111,6 +111,7 @@ class Svm(AfterFold):
             classes, fitted = self.fit(inner, report)
             return classes[fitted.predict(inner.test_x, report)]
 
+        progress(0.0, None)
         splits, predicted = list(space.splits(FOLDS, self.seed)), np.zeros(len(space.x), np.int64)
         for codes, (places, _) in zip(in_parallel(work, splits, progress), splits):
             predicted[places] = codes

@@ -1,8 +1,10 @@
 """Where shipped files lie, and where foldgui may write."""
 
+import atexit
 import os
+import secrets
+import shutil
 import tempfile
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -17,13 +19,18 @@ DOCS = RESOURCES / "docs" if (RESOURCES / "docs").is_dir() else _PACKAGE.parent 
 def writable_folder(kind: str) -> Path:
     """The user's own folder for one kind of file, or a temporary one where home is read-only."""
     home = os.environ.get("FOLDGUI_HOME") or platformdirs.user_data_path("foldgui", appauthor=False)
-    folder = Path(home) / kind
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder if os.access(folder, os.W_OK) else _spare_folder(kind)
+    return _writable(Path(home) / kind)
 
 
 @cache
-def _spare_folder(kind: str) -> Path:
-    # Never a guessable name: numba runs what it finds in its cache.
-    return Path(tempfile.mkdtemp(prefix=f"foldgui-{kind}-"))
+def _writable(folder: Path) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        # Really write: on Windows, os.access knows nothing of a folder's permissions.
+        (probe := folder / f".{secrets.token_hex(8)}").touch(exist_ok=False)
+        probe.unlink()
+    except OSError:
+        # Never a guessable name: numba runs what it finds in its cache.
+        folder = Path(tempfile.mkdtemp(prefix=f"foldgui-{folder.name}-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder

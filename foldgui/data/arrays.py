@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from foldgui.base.problem import Problem
+from foldgui.base.threads import row_spans
 from foldgui.data.column import Column
 from foldgui.data.limits import check_cells
 
@@ -89,8 +90,9 @@ def _numbers(x: Any) -> np.ndarray:
 
 
 def _target(y: Any, rows: int, name: str) -> Column:
-    values = np.asarray(y)
-    if values.shape not in ((rows,), (rows, 1)):
+    mixed = isinstance(y, list | tuple) and len({(isinstance(value, str), np.shape(value)) for value in y}) > 1
+    values = np.array(y, object) if mixed else np.asarray(y)
+    if values.shape not in ((rows,), (rows, 1)) or (mixed and any(map(np.ndim, values.ravel()))):
         raise Problem(
             "bad_shape",
             "The target needs one value for each of the {rows:,} rows, but its shape is {shape}.",
@@ -99,3 +101,17 @@ def _target(y: Any, rows: int, name: str) -> Column:
         )
     column = Column.of_values(name, values.ravel())
     return (column.as_kind("category") if values.dtype.kind in "iu" else column).as_role("target")
+
+
+def gap_counts(columns: Sequence[Column]) -> list[int]:
+    """How many gaps each column has. Going block by block is far quicker than down each column."""
+    counts: dict[int, np.ndarray] = {}
+    for column in columns:
+        if id(block := column.block) not in counts:
+            gaps = (
+                ~np.isfinite(block[span]) if column.kind == "number" else block[span] < 0
+                for span in row_spans(block.shape)
+            )
+            none = np.zeros(block.shape[1], int)
+            counts[id(block)] = sum((part.sum(axis=0) for part in gaps if part.any()), none)
+    return [int(counts[id(column.block)][column.slot]) for column in columns]

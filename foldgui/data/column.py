@@ -1,13 +1,13 @@
 """One column of a table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
 from foldgui.base.problem import Problem
-from foldgui.base.text import mark
+from foldgui.base.text import listing, mark
 
 Kind = Literal["number", "category", "text", "date"]
 Role = Literal["feature", "target", "id", "ignored"]
@@ -47,6 +47,7 @@ class Column:
     levels: tuple[str, ...] = ()
     role: Role = "ignored"
     log_shift: float | None = None  # if set, analyses see log10(value + log_shift)
+    verbatim: bool = False  # a script gave its levels as strings, so "1" is not the number 1
 
     @staticmethod
     def of_block(names: Sequence[str], block: np.ndarray) -> list["Column"]:
@@ -63,7 +64,9 @@ class Column:
     @staticmethod
     def of_values(name: str, values: Any) -> "Column":
         """Numbers, or else a category in which None, NaN and "" are gaps."""
-        array = np.asarray(values)
+        array = np.asarray(
+            values, object if isinstance(values, list | tuple) and any(isinstance(v, str) for v in values) else None
+        )
         if array.dtype.kind in "iuf":
             return Column.of_block([name], array.astype(np.float64)[:, None])[0]
         if array.dtype.kind == "O":
@@ -73,7 +76,7 @@ class Column:
             array = np.array(["" if value is None or value != value else str(value) for value in array])
         levels, codes = np.unique(array.astype(str), return_inverse=True)
         blank = int(len(levels) > 0 and levels[0] == "")
-        return Column.of_codes(name, codes - blank, levels[blank:].tolist())
+        return replace(Column.of_codes(name, codes - blank, levels[blank:].tolist()), verbatim=array.dtype.kind != "b")
 
     @property
     def values(self) -> np.ndarray:
@@ -102,17 +105,21 @@ class Column:
 
     def named(self, codes: np.ndarray) -> np.ndarray:
         """Class codes as a script gave the classes: numbers or booleans if all levels are, else strings."""
-        if self.levels == ("False", "True"):
+        if self.levels == ("False", "True") and not self.verbatim:
             return codes.astype(bool)
-        try:
+        if self._levels_are_numbers():
             numbers = np.array([*map(float, self.levels)])
-            if np.isfinite(numbers).all() and tuple(map(number_text, numbers)) == self.levels:
-                return (numbers.astype(np.int64) if "." not in "".join(self.levels) else numbers)[codes]
-        except ValueError:
-            pass
+            return (numbers if np.any(numbers % 1) else numbers.astype(np.int64))[codes]
         return np.array(self.levels, dtype=object)[codes]
 
+    def _levels_are_numbers(self) -> bool:
+        try:
+            return not self.verbatim and all(number_text(float(level)) == level for level in self.levels)
+        except (ValueError, OverflowError):
+            return False
+
     def as_kind(self, kind: Kind) -> "Column":
+        _require_one_of(kind, KINDS)
         if (kind == "number") == (self.kind == "number"):
             return replace(self, kind=kind)
         if kind != "number":
@@ -128,9 +135,12 @@ class Column:
 
     def as_role(self, role: Role) -> "Column":
         """A target or feature that is not numbers is a category; so is a target of few whole numbers."""
+        _require_one_of(role, ROLES)
         wordy = role in ("target", "feature") and self.kind in ("text", "date")
         coded = role == "target" != self.role and self.kind == "number" and self.has_few_codes()
         column = self.as_kind("category") if wordy or coded else self
+        if self.role == "target" != role and self.levels and self._levels_are_numbers():
+            column = self.as_kind("number")  # it was a category only because it was the target
         return column if column.role == role else replace(column, role=role)
 
     def has_few_codes(self, most: int = FEW_CLASSES) -> bool:
@@ -155,6 +165,9 @@ class Column:
     def joined(self, other: "Column") -> "Column":
         """This column with the rows of `other` below. Levels are matched by name."""
         other = other.as_kind(self.kind)
+        for ours, theirs in ((("False", "True"), ("0", "1")), (("0", "1"), ("False", "True"))):
+            if self.levels == ours and set(other.levels) <= set(theirs):
+                other = replace(other, levels=tuple(ours[theirs.index(level)] for level in other.levels))
         if self.kind == "number":
             return replace(self, block=np.concatenate([self.values, other.values])[:, None], slot=0)
         levels = _in_order({*self.levels, *other.levels})
@@ -165,6 +178,11 @@ class Column:
         """Each row's place among other `levels`; -1 for a gap or a level that is not among them."""
         place = {level: code for code, level in enumerate(levels)}
         return np.array([*(place.get(level, -1) for level in self.levels), -1], np.int32)[self.values]
+
+
+def _require_one_of(name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise Problem("bad_setting", "“{name}” is not one of {names}.", name=name, names=listing(known))
 
 
 def _in_order(levels: set[str]) -> tuple[str, ...]:

@@ -151,7 +151,10 @@ class Dataset:
     def leaving_out(self, rows: Any, out: bool = True) -> "Dataset":
         """Leave out `rows` (row numbers or a mask), or bring them back."""
         left_out = self.left_out.copy()
-        left_out[rows] = out
+        try:
+            left_out[rows] = out
+        except IndexError:
+            raise Problem("no_such_row", "Rows are numbered from 0 to {last:,}.", last=len(self) - 1) from None
         return replace(self, left_out=left_out)
 
     def with_split(self, share: float = 0.25, seed: int = 0) -> "Dataset":
@@ -171,7 +174,7 @@ class Dataset:
 
     def with_test(self, other: "Dataset") -> "Dataset":
         """The rows of `other`, matched by column name, are added below as the only test rows."""
-        self.require_features_in(other)
+        other = self.matched(other)
         blank = Column.of_values("", np.full(len(other), np.nan))
         pairs = [(c, other.column(c.name) if other.has(c.name) else blank) for c in self.columns]
         blocks: dict[int, list[tuple[Column, Column]]] = {}
@@ -192,9 +195,14 @@ class Dataset:
             left_out=np.concatenate([self.left_out, other.left_out]),
         )
 
-    def require_features_in(self, other: "Dataset") -> None:
-        """Refuse test or new rows that lack a feature, or whose unnamed columns cannot be matched."""
-        if missing := [column.name for column in self.features if not other.has(column.name)]:
+    def matched(self, other: Any) -> "Dataset":
+        """Test or new rows, made sure to have every feature. A bare array gives them in their order."""
+        if not isinstance(other, Dataset):
+            other = Dataset.from_arrays(other, names=[column.name for column in self.features])
+        missing = [column.name for column in self.features if not other.has(column.name)]
+        if missing and other.hints.get("sparse") and self.hints.get("sparse"):  # LIBSVM files leave zeros out
+            return other.with_columns(Column.of_block(missing, np.zeros((len(other), len(missing)))))
+        if missing:
             raise Problem(
                 "missing_columns",
                 "{data} lacks {n:this feature|these features}: {names}.",
@@ -205,3 +213,4 @@ class Dataset:
         by_place = (self.image_shape and other.image_shape) or self.name == other.name == "arrays"
         if by_place and len(other.features) > sum(self.has(c.name) for c in other.features):
             raise Problem("different_columns", "The new rows have more columns than the training rows.")
+        return other

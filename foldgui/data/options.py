@@ -42,6 +42,7 @@ class ImportOptions(Settings):
             "semicolon": mark("Semicolon"),
             "tab": mark("Tab"),
             "bar": mark("Vertical bar"),
+            "wide_comma": mark("Full-width comma"),
             "spaces": mark("Spaces"),
             "aligned": mark("Two or more spaces"),
             "none": mark("None: one column"),

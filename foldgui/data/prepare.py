@@ -37,8 +37,7 @@ class Prepared:
 
     def matrix_of(self, other: Dataset) -> np.ndarray:
         """Every row of another table, prepared as the training rows were. Gaps are filled."""
-        self.data.require_features_in(other)
-        return self.scaling.apply(_encoded(self.data.features, other))
+        return self.scaling.apply(_encoded(self.data.features, self.data.matched(other)))
 
     def unscaled(self, rows: np.ndarray) -> np.ndarray:
         """Some rows with their gaps filled, in the units of the table."""

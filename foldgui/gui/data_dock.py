@@ -9,17 +9,18 @@ from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHeaderView, QMenu, QPlainTextEdit, QSizePolicy, QTableView
 
 from foldgui.base.text import brief, tr
+from foldgui.data.arrays import gap_counts
 from foldgui.data.column import KINDS, ROLES, Column
 from foldgui.data.dataset import GAP_RULES, Dataset
 from foldgui.data.samples import credit_of
 from foldgui.gui.docks import Dock
 from foldgui.gui.figure.look import Look
-from foldgui.gui.jobs import Jobs
+from foldgui.gui.jobs import Jobs, Request
 from foldgui.gui.widgets import box, button, configured, holding, label, tip
 from foldgui.gui.workspace import Workspace
 
 SHARES = (0.2, 0.25, 0.3, 0.5)
-SPARK_ROWS = 20_000  # that a small histogram looks at
+SPARK_ROWS = 5000  # that a small histogram looks at
 Role = Qt.ItemDataRole
 NAME, KIND, GAPS, ROLE = range(4)
 
@@ -58,12 +59,12 @@ class ColumnsModel(QAbstractTableModel):
     def __init__(self, parent: QObject, workspace: Workspace) -> None:
         super().__init__(parent)
         self._workspace, self.columns = workspace, tuple[Column, ...]()
-        self._facts: dict[int, tuple[int, QPixmap]] = {}
+        self._gaps, self._sparks = dict[int, int](), dict[int, QPixmap]()
 
     def set_columns(self, columns: tuple[Column, ...]) -> None:
         same = len(columns) == len(self.columns)  # then the marked rows and the scrolling stay
         self.layoutAboutToBeChanged.emit() if same else self.beginResetModel()
-        self.columns, self._facts = columns, {}
+        self.columns, self._gaps, self._sparks = columns, {}, {}
         self.layoutChanged.emit() if same else self.endResetModel()
 
     def rowCount(self, parent: Any = None) -> int:
@@ -76,26 +77,25 @@ class ColumnsModel(QAbstractTableModel):
         wanted = orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole
         return (tr("Column"), "", tr("Gaps"), tr("Role"))[section] if wanted else None
 
-    def _facts_of(self, place: int) -> tuple[int, QPixmap]:
-        if place not in self._facts:
-            column = self.columns[place]
-            gaps = 0 if column.block.dtype == np.uint8 else int(column.gaps.sum())
-            self._facts[place] = (gaps, spark(column, self._workspace.look))
-        return self._facts[place]
+    def set_gaps(self, gaps: list[int]) -> None:
+        self._gaps = dict(enumerate(gaps))
+        self.dataChanged.emit(self.index(0, GAPS), self.index(len(gaps) - 1, GAPS))
 
     def data(self, index: Any, role: int = Role.DisplayRole) -> Any:
         column, part = self.columns[index.row()], index.column()
         if role == Role.DisplayRole:
             if part == GAPS:
-                return f"{gaps:,}" if (gaps := self._facts_of(index.row())[0]) else ""
+                return f"{gaps:,}" if (gaps := self._gaps.get(index.row(), 0)) else ""
             sign = {"number": "#" if column.log_shift is None else "lg", "category": "C", "text": "T", "date": "D"}[
                 column.kind
             ]
             return (brief(column.name), sign, "", f"{tr(ROLES[column.role])} ▾")[part]
         if role == Role.DecorationRole and part == NAME:
-            return self._facts_of(index.row())[1]
+            if index.row() not in self._sparks:
+                self._sparks[index.row()] = spark(column, self._workspace.look)
+            return self._sparks[index.row()]
         if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
-            missing = tr("{n:,} {n:gap|gaps}", n=self._facts_of(index.row())[0])
+            missing = tr("{n:,} {n:gap|gaps}", n=self._gaps.get(index.row(), 0))
             text = f"{column.name}\n{tr(KINDS[column.kind])} · {tr(ROLES[column.role])} · {missing}"
             return tip(text) if role == Role.ToolTipRole else text
         if role == Role.ForegroundRole:
@@ -184,6 +184,7 @@ class DataDock(Dock):
         self.notes.setFixedHeight(min(text.height(), 5 * metrics.lineSpacing()) + 8)
         self.options.setVisible(data.source is not None)
         self.model.set_columns(data.columns)
+        self.jobs.submit(self, Request("", lambda _: gap_counts(data.columns), self.model.set_gaps, lambda _: None))
         self.view.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
         widest_role = max(metrics.horizontalAdvance(f"{tr(role)} ▾") for role in ROLES.values())
         for part, width in (

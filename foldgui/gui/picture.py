@@ -5,6 +5,7 @@ Views make pictures on worker threads. The screen, exported figures and reports 
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -53,7 +54,7 @@ class Points:
         if isinstance(self.colours, np.ndarray):
             self.codes = self.ramp.steps(self.colours) if self.ramp else self.colours
         # Points are drawn in a mixed order, or the last class would hide the rest.
-        self.order = np.random.default_rng(0).permutation(len(self.xy))
+        self.order = _mixed(len(self.xy))
         self.x, self.y = self.xy[:, 0][self.order], self.xy[:, 1][self.order]
         self.codes = self.codes[self.order]
         self.extent = (extent(self.x), extent(self.y))
@@ -202,6 +203,11 @@ class Picture:
     tops: Mapping[str, float] = field(default_factory=dict)  # where sliders end for these data
     automatic: Mapping[str, float] = field(default_factory=dict)  # what unset settings came to
     data: Dataset | None = None  # that `rows` refer to; the panel fills it in
+
+
+@lru_cache(maxsize=4)
+def _mixed(count: int) -> np.ndarray:
+    return np.random.default_rng(0).permutation(count)
 
 
 def extent(values: np.ndarray) -> tuple[float, float]:

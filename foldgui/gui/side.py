@@ -90,6 +90,8 @@ class Side(QScrollArea):
         parts = (self._sight, self.brushes, box(self.more, None), self._rest, self.actions_box, None, self.notes)
         self.setWidget(holding(box(*parts, down=True, margin=10, spacing=8)))
         self.brushes.hide()
+        for made in self.brushes.tools.values():
+            made.setStyleSheet("padding: 3px 0px")
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -114,7 +116,8 @@ class Side(QScrollArea):
             form.refused.connect(self._workspace.refused)
         self.more.setVisible(bool(rest))
         self._unfold(self.more.isChecked())
-        self.setFixedWidth(round(WIDTH * self._workspace.look.zoom))
+        brushes = self.brushes.minimumSizeHint().width() + 20 + self.verticalScrollBar().sizeHint().width()
+        self.setFixedWidth(max(round(WIDTH * self._workspace.look.zoom), brushes))
         self._chain_tabs()
 
     def _chain_tabs(self) -> None:

@@ -59,7 +59,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
         self.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
         self.restoreGeometry(QByteArray(preferences().value("geometry", QByteArray())))  # type: ignore[call-overload]
         self.reset_layout()
         self.restore_layout(str(preferences().value("layout", "")))
@@ -101,7 +101,10 @@ class Window(QMainWindow):
 
     def begin(self, source: str | None = None) -> None:
         """Show the window, on a file or else on a sample."""
-        self.show()
+        room = self.screen().availableSize()
+        # Its frame would push the status bar off a small screen.
+        crowded = self.height() + 40 > room.height() and not preferences().contains("geometry")
+        self.showMaximized() if crowded and QApplication.platformName() != "offscreen" else self.show()
         self.documents.open(source or FIRST_SAMPLE)
         if not self.documents.offer_recovery() and not source and not preferences().value("welcomed", False, type=bool):
             ways = ((tr("Open a file"), "open"), (tr("Try a sample"), "samples"), (tr("Start a lab"), "labs"))

@@ -9,9 +9,12 @@ from typing import Any
 
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent
+from foldgui.base.settings import specs
+from foldgui.base.text import listing
 from foldgui.data.dataset import Dataset
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers import read
+from foldgui.data.readers.roles import is_target_name
 from foldgui.data.samples import sample
 from foldgui.project.file import is_project, open_project
 from foldgui.project.work import Work, work_on
@@ -32,6 +35,10 @@ def load(
     Roles that are not given are guessed. `options` are those of `ImportOptions`. No rows are held out,
     unless the sample or project brings its own test rows.
     """
+    if unknown := options.keys() - specs(ImportOptions):
+        raise Problem(
+            "bad_setting", "“{name}” is not one of {names}.", name=min(unknown), names=listing(specs(ImportOptions), 20)
+        )
     asked = ImportOptions(**options)
     if isinstance(source, str) and source.startswith(SAMPLE):
         data = sample(source.removeprefix(SAMPLE))
@@ -48,8 +55,9 @@ def load(
     if target is not None:
         guessed = data.target
         data = data.with_role([target], "target")
-        # Amounts that were only taken for the target by their place go back among the features.
-        if features is None and guessed and guessed.name != target and guessed.kind == "number":
+        # Numbers that were only taken for the target by their place go back among the features.
+        spare = guessed and guessed.name != target and not is_target_name(guessed.name) and not data.image_shape
+        if features is None and guessed and spare and data.column(guessed.name).kind == "number":
             data = data.with_role([guessed.name], "feature")
     return data
 

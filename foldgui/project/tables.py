@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -90,7 +91,9 @@ def _write_xlsx(table: Table, file: BinaryIO, progress: Progress) -> None:
     if rows >= 2**20 or len(table) > 2**14:
         raise Problem("too_large", "A sheet holds at most 1,048,575 rows and 16,384 columns. Save this table as CSV.")
     packed = io.BytesIO()
-    with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
+    # Not the workbook's own `with`: after Stop it would still pack all that was written.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": folder})
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
         for place, (name, _) in enumerate(table):
@@ -106,4 +109,5 @@ def _write_xlsx(table: Table, file: BinaryIO, progress: Progress) -> None:
                         sheet.write_number(row, place, value)
                     elif text := cell_text(value):
                         sheet.write_string(row, place, text)
+        book.close()
     file.write(packed.getbuffer())

@@ -997,6 +997,10 @@ Weight α: {weight:.4g}</source>
 <translation>完整模型</translation>
 </message>
 <message>
+<source>Full-width comma</source>
+<translation>全角逗号</translation>
+</message>
+<message>
 <source>GBK (Simplified Chinese)</source>
 <translation>GBK（简体中文）</translation>
 </message>
@@ -2127,6 +2131,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Rows are assigned at odd steps, and centres move at even ones.</source>
 <translation>奇数步分配各行，偶数步移动聚类中心。</translation>
+</message>
+<message>
+<source>Rows are numbered from 0 to {last:,}.</source>
+<translation>行号的范围是 0 到 {last:,}。</translation>
 </message>
 <message>
 <source>Rows in each step.</source>

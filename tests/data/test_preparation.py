@@ -93,3 +93,25 @@ def test_a_drawn_digit_is_sized_and_centred_as_mnist_is():
     assert 19 <= np.count_nonzero(image.any(axis=1)) <= 22
     centre = [np.arange(28) @ image.sum(axis=side) / image.sum() for side in (0, 1)]
     np.testing.assert_allclose(centre, 14, atol=0.51)
+
+
+@pytest.mark.parametrize("labels", [["1", "2"], [1, 2], [0.5, 1.5], [False, True], ["a", "b"]])
+def test_predictions_come_back_as_the_labels_were_given(labels):
+    x, y = blobs(0, 40, 2, classes=2, spread=9)
+    given = [labels[code] for code in y]
+    data = fg.Dataset.from_arrays(x, given)
+    assert fg.Svm().run(data.with_kind(["y"], "category")).predict(x).tolist() == given
+
+
+def test_misuse_is_a_problem():
+    data = fg.Dataset.from_arrays([[1, 2], [3, 4], [5, 7]], ["a", float("nan"), "b"])
+    assert data.target.levels == ("a", "b")
+    for misuse in (
+        lambda: data.leaving_out([100]),
+        lambda: data.with_role(["x1"], "features"),
+        lambda: data.with_test(np.zeros((2, 3))),
+        lambda: fg.load("sample:iris", sep=","),
+        lambda: fg.Dataset.from_arrays([[1], [2]], [[1, 2], [3]]),
+    ):
+        with pytest.raises(fg.Problem):
+            misuse()

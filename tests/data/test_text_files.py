@@ -247,3 +247,56 @@ def test_mangled_files_give_a_table_or_a_problem():
         except fg.Problem as refused:
             assert str(refused)
     assert tables > 500
+
+
+def lines(pattern, count=12):
+    return "".join(pattern.format(n=n, a=n * 7 % 11 + 0.5, b=n * n % 13 + 0.25) + "\n" for n in range(count))
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "features"),
+    [
+        ("sample,Pb,Cd\nS,BDL,0.5\n" + lines("S{n},{a},{b}"), 13, ["Pb", "Cd"]),
+        ("姓名,语文,数学\n张三,缺考,缺考\n" + lines("生{n},{a},{b}"), 13, ["语文", "数学"]),
+        ("sample,0h,24h\n" + lines("S{n},{a},{b}"), 12, ["0h", "24h"]),
+        ("dose,0.1,1\n" + lines("d{n},{a},{b}"), 12, ["0.1", "1"]),
+        ("0,1\n" + lines("{a},{b}"), 12, ["0", "1"]),
+        ("sample,Na\n" + lines("S{n},{a}"), 12, ["Na"]),
+        ("x,y\n1,1\n1,2\n2,1\n8,8\n8,9\n9,8\n", 6, ["x", "y"]),
+        ("120 340\n150 360\n170 380\n110 300\n", 4, ["col1", "col2"]),
+        ("身高，体重\n170，60\n165，52\n181，77\n", 3, ["身高", "体重"]),
+        ("# x y\n" + lines("{a} {b}"), 12, ["x", "y"]),
+        ("Measurements of my plants\nx y\n" + lines("{a} {b}"), 12, ["x", "y"]),
+        ("rating,a\n" + lines("Good,{a}", 200) + lines("Average,{b}", 50), 250, ["a"]),
+        ("name,a\n" + lines("n{n},{a}") + "Average,3\nMax,9\n", 12, ["a"]),
+        ("name,a\n" + lines("n{n},{a}") + "Max,9\n", 13, ["a"]),
+        ("dose,signal\n0,0\n1,2\n2,4\n3,6\n4,8\n10,20\n", 6, ["dose", "signal"]),
+        ("a,b\n" + "1.5,2.5\nNA,NA\n\n3.5,1\n" * 20_000, 60_000, ["a", "b"]),
+        ("area,price\n" + "".join(f"{500 + 37 * n},{n * n}.5\n" for n in range(30)), 30, ["area", "price"]),
+        ("a,target,species\n" + lines("{a},0,p") + lines("{b},1,q"), 24, ["a"]),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_tables_that_could_be_taken_for_something_else(text, rows, features):
+    data = table(text)
+    assert (len(data), [column.name for column in data.features]) == (rows, features)
+
+
+@pytest.mark.parametrize(
+    "classes", [("+", "-"), ("<=50", ">50"), ("0", "1", "2", "3", "4", "5", "A"), ("Mild", "None")]
+)
+def test_class_names_that_look_like_numbers_or_gaps(classes):
+    assert table("a,class\n" + "".join(lines("{a}," + name, 3) for name in classes)).target.levels == classes
+
+
+def test_a_wide_table_with_quoted_names_and_western_units():
+    names = [f"gene {n}" for n in range(3000)]
+    assert len(table(",".join(f'"{name}"' for name in names) + "\n" + lines(",".join(["{a}"] * 3000))).features) == 3000
+    assert fg.load("Temp (°C),Größe\n1.5,2\n3,4.5\n".encode("cp1252")).features[1].name == "Größe"
+
+
+def test_a_guessed_target_of_whole_numbers_goes_back_to_being_numbers():
+    text = "size,price,rooms\n" + lines("{a},{b},1") + lines("{b},{a},2")
+    assert table(text).target.name == "rooms"
+    for data in (table(text, target="price"), table(text, features=["size", "rooms"])):
+        assert [(column.name, column.kind) for column in data.features] == [("size", "number"), ("rooms", "number")]

@@ -13,6 +13,7 @@ from foldgui.base.text import brief, listing
 from foldgui.data.column import Column
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers.numbers import GAPS, Number, decimal_mark, is_gap, parse
+from foldgui.data.readers.roles import is_target_name
 
 MOST_DIRTY = 0.2  # the share of cells that may be stray text in a column of numbers
 BELOW_LIMIT = {"half": 0.5, "limit": 1.0, "zero": 0.0, "gap": np.nan}
@@ -73,6 +74,11 @@ class Typist:
             return None
         if stray and good.sum() <= 5 and stray > 1 and counts[good].min() > 1 and len(dirty) < stray:
             return None  # a few repeated codes, such as 1, 2, 3 and "4+"
+        limits = [bool(number.limit) for number in parsed if number]
+        if (limits and all(limits) and len({n.limit for n in parsed if n}) > 1) or (
+            is_target_name(name) and (stray or any(limits)) and len(distinct) < 50
+        ):
+            return None  # classes such as <=50 and >50, or 0 to 9 and A
         marked = any(number and number.point != number.comma for number in parsed)
         if not marked and _CODE.search("\n".join(distinct)) and len({len(d.strip()) for d in distinct} - {0}) <= 2:
             return None
@@ -108,6 +114,8 @@ class Typist:
 
     def _words(self, name: str, distinct: list[str], codes: np.ndarray, counts: np.ndarray) -> Column:
         words = list(map(_clean, distinct))
+        if "+" in words:  # then a minus is its opposite, and not a gap
+            words = ["-" if cell.strip() == "-" else word for cell, word in zip(distinct, words)]
         if len(words) < 10_000:
             words = self._settle_case(name, words, counts)
         levels = sorted(set(words) - {""})

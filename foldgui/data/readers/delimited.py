@@ -9,6 +9,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, stage
 from foldgui.data.dataset import Dataset
@@ -16,13 +18,13 @@ from foldgui.data.limits import check_cells
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers import layout, table
 from foldgui.data.readers.layout import Row
-from foldgui.data.readers.numbers import parse
+from foldgui.data.readers.numbers import is_gap, parse
 from foldgui.data.readers.roles import unique_names
 
-MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " "}
+MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " ", "wide_comma": "，"}
 LARGE = 300_000  # bytes from which polars is worth importing
 CHUNK = 2**25  # bytes between two chances to stop
-GAPS = ["NA", "NaN", "nan", "N/A", "#N/A", "?", "-", "null", "NULL"]
+GAPS = ["NA", "NaN", "nan", "N/A", "#N/A", "?", "null", "NULL"]
 
 
 def read(utf8: bytes, options: ImportOptions, progress: Progress) -> tuple[Dataset, ImportOptions]:
@@ -32,7 +34,7 @@ def read(utf8: bytes, options: ImportOptions, progress: Progress) -> tuple[Datas
         utf8, options = utf8[told.end() :], replace(options, separator=options.separator or separator)
     first = _first_lines(utf8, options.skip_top or 0)
     options = replace(options, separator=options.separator or _guess_separator(first[options.skip_top or 0 :]))
-    large = len(utf8) > LARGE and options.separator in MARKS and not options.transpose
+    large = len(utf8) > LARGE and len(MARKS.get(options.separator or "", "").encode()) == 1 and not options.transpose
     if large and (found := _read_large(utf8, first, options, progress)):
         return found
     rows, lines = [], io.BytesIO(utf8)
@@ -42,6 +44,8 @@ def read(utf8: bytes, options: ImportOptions, progress: Progress) -> tuple[Datas
         if len(rows) % max(50_000 // (len(row) + 1), 1) == 0:
             check_cells(len(rows), len(row))
             progress(0.5 * lines.tell() / len(utf8), None)
+    if options.separator in ("spaces", "aligned"):
+        rows = _with_prose_whole(rows)
     return table.from_rows(rows, options, progress, open_end=not utf8.endswith((b"\n", b"\r")))
 
 
@@ -88,9 +92,29 @@ def _split(lines: Iterable[str], separator: str | None, whole: bool = True) -> I
             ) from None
 
 
+def _with_prose_whole(rows: list[Row]) -> list[Row]:
+    """Spaces also part the words of titles and comments; this joins them again. numpy writes names after a #."""
+    usual = (
+        Counter(len(row) for row in rows[: table.HEAD_ROWS] if row).most_common(1)[0][0]
+        if any(rows[: table.HEAD_ROWS])
+        else 0
+    )
+    for place, row in enumerate(rows):
+        if row and row[0].startswith("#") and not is_gap(row[0]):
+            names = [cell for cell in [row[0].lstrip("#"), *row[1:]] if cell]
+            last = place < 30 and place + 1 < len(rows) and all(map(parse, rows[place + 1][1:] or ["-"]))
+            rows[place] = names if last and len(names) == usual else [" ".join(row)]
+        elif len(row) not in (0, usual, usual - 1) and 2 * sum(parse(cell) is not None for cell in row) < min(
+            len(row), usual
+        ):
+            rows[place] = [" ".join(row)] if place < 30 or place > len(rows) - 30 else row
+    return rows
+
+
 def _guess_separator(lines: list[str]) -> str:
     """The one that cuts the most rows into equally many cells, and leaves the most numbers whole."""
     lines = [line[:20_000] for line in lines if line.strip() and not line.startswith("#")] or lines
+    lines = [line.rpartition('"')[0] if len(line) == 20_000 and line.count('"') % 2 else line for line in lines]
 
     def score(separator: str) -> float:
         rows = list(_split(lines, separator, whole=False))
@@ -101,13 +125,15 @@ def _guess_separator(lines: list[str]) -> str:
         even = sum(count if width == usual else count * 0.5 for width, count in widths.items()) / len(rows)
         cells = [cell for row in rows[-40:] for cell in row[:40]]
         numeric = sum(len(cell) for cell in cells if parse(cell)) / (sum(map(len, cells)) or 1)
+        if separator == "none" and all(re.search(r"\d[ ，]\d", cell) for cell in cells[-3:]):
+            return 0.1  # "120 340" is far more often two numbers than one
         if separator == "none":
             return 0.1 + 1.3999 * numeric**4
         return (
             even * (0.5 + numeric) * {"spaces": 0.8, "aligned": 0.79}.get(separator, 1) if even > 0.3 or numeric else 0
         )
 
-    return max(("tab", "semicolon", "comma", "bar", "spaces", "aligned", "none"), key=score)
+    return max(("tab", "semicolon", "comma", "bar", "wide_comma", "spaces", "aligned", "none"), key=score)
 
 
 def _read_large(
@@ -122,6 +148,8 @@ def _read_large(
         end = start
     tail = list(_split(last, options.separator, whole=False))
     if len(head) != len(first) or len(tail) != len(last) or end <= head_size or not tail:
+        return None
+    if options.separator == "spaces" and any(len(row) != len(head[-1]) for row in [*head, *tail]):
         return None
     settled = table.plan(head, tail, options)
     begin, end, footer = (
@@ -183,7 +211,12 @@ def _typed_by_polars(
         return None
     columns = body.get_columns()
     if all(column.null_count() for column in columns):
-        columns = body.filter(~pl.all_horizontal(pl.all().is_null())).get_columns()
+        void = body.select(pl.all_horizontal(pl.all().is_null())).to_series().to_numpy(writable=True)
+        lines = utf8[begin:end].splitlines() if void.any() else []
+        if void.any() and len(lines) != len(void):
+            return None
+        void[void] = [not lines[place].strip(f'{mark}" '.encode()) for place in np.flatnonzero(void)]  # NA,NA stays
+        columns = body.filter(~void).get_columns()
     typed: list[table.Typed] = []
     for place, (name, column) in enumerate(zip(names, columns)):
         if column.dtype == pl.Float64:
@@ -194,7 +227,7 @@ def _typed_by_polars(
         distinct = column.unique(maintain_order=True)
         cells = distinct.to_list()
         if place == 0 and any(
-            cell.startswith(("#", "---")) or [cell] in (row[:1] for row in settled.header) for cell in cells if cell
+            cell.startswith(("#", "---")) or [cell] in (row[:1] for row in settled.repeats) for cell in cells if cell
         ):
             return None  # comments, rules or repeated headers
         typed.append(typist.of_distinct(name, cells, column.cast(pl.Enum(distinct)).to_physical().to_numpy()))

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from itertools import islice
@@ -13,6 +14,8 @@ from foldgui.data.limits import MAX_CELLS, check_bytes, check_cells
 from foldgui.data.options import ENCODINGS
 
 PIECE = 2**24
+# A lone accented letter or sign, or two small letters within a word. Chinese encodings read °C as 蚓.
+_WESTERN = re.compile(rb"(?<![\x80-\xff])[\xc0-\xff\xb0-\xb3\xb5\xa3\x80](?![\x80-\xff])|(?<=[a-z])[\xdf-\xff]{2}")
 
 
 def contents(path: Path, progress: Progress = silent) -> bytes:
@@ -77,5 +80,6 @@ def _likely_encoding(raw: bytes) -> str | None:
     )
     fitting = [name for match in matches for name in match.could_be_from_charset]
     # They come best first, but other text is hardly ever valid as these by chance.
-    likely = next((name for name in ("utf_16", "utf_8", "gb2312", *fitting) if name in fitting), None)
+    western = ("cp1252",) if _WESTERN.sub(b"", sample).isascii() else ()
+    likely = next((name for name in ("utf_16", "utf_8", *western, "gb2312", *fitting) if name in fitting), None)
     return "gb18030" if likely == "gb2312" else likely

@@ -6,13 +6,21 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from foldgui.data.options import ImportOptions
-from foldgui.data.readers.numbers import UNITS, is_gap, parse
+from foldgui.data.readers.numbers import UNITS, Number, is_gap, parse
 
 Row = list[str]
 
 _TOTAL = re.compile(
-    r"(grand |sub)?totals?( général)?|sum|summe|gesamt|mean|average|avg|moyenne|median|sd|std|stdev|"
-    r"[合总總小共] ?[计計]|总和|平均值?|均值|标准差",
+    r"(grand |sub)?totals?( général)?|sum|summe|gesamt|mean|average|avg|moyenne|median|"
+    r"[合总總小共] ?[计計]|总[和分]|平均[值分数]?|均值",
+    re.IGNORECASE,
+)
+# Also the names of people and places, so these count only beside one of the above.
+_STATISTIC = re.compile(
+    r"s\.?d\.?|st\.? ?dev|std|sem?|max|min|maximum|minimum|count|n|all|标准差|最[大小高低][值分]?", re.IGNORECASE
+)
+_CORNER = re.compile(
+    r"(samples?|names?|country|region|dose|student|gene|group|item|subject|time|year|样[品本]|地区|名称|姓名)?",
     re.IGNORECASE,
 )
 _UNIT = re.compile(rf"[(\[（].*[)\]）]|{UNITS}|[$€£¥]|USD|EUR|units?|单位|-")
@@ -32,7 +40,7 @@ def is_blank(row: Row) -> bool:
 
 
 def is_comment(row: Row, width: int) -> bool:
-    return row[0].startswith("#") and 2 * filled(row) <= width and not is_gap(row[0])
+    return row[0].startswith("#") and 2 * filled(row) <= width and not is_gap(row[0]) and not any(map(parse, row[1:]))
 
 
 @dataclass(frozen=True)
@@ -63,7 +71,7 @@ class Shape:
         """How many numbers, and how many words, a row has in the columns of numbers."""
         cells = [row[place] for place in self.numeric if place < len(row) and row[place].strip()]
         numbers = sum(parse(cell) is not None for cell in cells)
-        return numbers, sum(not is_gap(cell) or cell.strip() in ("x", "X") for cell in cells) - numbers
+        return numbers, sum(not is_gap(cell) or cell.strip() in ("x", "X", "Na") for cell in cells) - numbers
 
     def is_wide(self, row: Row) -> bool:
         return 2 * filled(row) > self.full or (filled(row) == self.full - 1 > 0 and not row[0].strip())
@@ -86,6 +94,8 @@ def with_top(head: list[Row], shape: Shape, options: ImportOptions) -> ImportOpt
     top, count = _find_header(head[start:], shape)
     if options.skip_top is not None:
         top, count = 0, top + count if count and top <= 2 else 0
+    if options.transpose and count:  # what looks like units may be the row of classes
+        top, count = next(place for place, row in enumerate(head[start:]) if shape.is_wide(row) or place == top), 1
     count = count if options.header_rows is None else options.header_rows
     return replace(options, skip_top=start + top, header_rows=min(count, 10))
 
@@ -108,55 +118,86 @@ def _find_header(rows: list[Row], shape: Shape) -> tuple[int, int]:
             first = data[before]
             break
     names = [p for p in wide if p < first and shape.is_wordy(rows[p]) and not any(p < d < first for d in data)]
-    counted = (
-        first != data[-1] and _is_axis(rows[first], shape) and not _is_axis(rows[data[data.index(first) + 1]], shape)
-    )
-    if counted and (not names or filled(rows[names[-1]]) < filled(rows[first])):
+    unnamed = first != data[-1] and (not names or filled(rows[names[-1]]) < filled(rows[first]))
+
+    if unnamed and _names_in_numbers(rows[first], [rows[p] for p in data if p > first], shape):
         return first, 1
-    if not names:
-        while (
-            first > 0
-            and len(rows[first - 1]) == len(rows[first]) > 1
-            and shape.counts(rows[first - 1])[0]
-            and not shape.counts(rows[first - 1])[1]
-        ):
-            first -= 1  # rows of data with many gaps
-        return first, 0
+    if names:
+        return _header_among(rows, names, first, shape)
+    while first > 0 and len(rows[first - 1]) == len(rows[first]) > 1:
+        numbers, words = shape.counts(rows[first - 1])
+        if words or not numbers:
+            break
+        first -= 1  # a row of data with many gaps
+    return first, 0
+
+
+def _header_among(rows: list[Row], names: list[int], first: int, shape: Shape) -> tuple[int, int]:
+    """`names` are the wordy rows above `first`, the first clear row of data."""
     top = end = names[-1]
-    if top - 1 in names and _is_units(rows[top], rows[top - 1]):
+    while top - 1 in names and _is_full_header(rows[top - 1], shape) and not _is_units(rows[top], shape):
+        numbers, words = shape.counts(rows[top])
+        if not (numbers or words < 2 or len(set(rows[top])) < filled(rows[top]) or shape.has_known_label(rows[top])):
+            break
+        top = end = top - 1  # the lower one is a row of data with stray words, such as "absent"
+    below = rows[end + 1] if end + 1 < first else []
+    if top - 1 in names and _is_units(rows[top], shape):
         top -= 1
-    elif (
-        top - 1 in names
-        and shape.counts(rows[top])[1] < 2 <= filled(rows[top - 1])
-        and shape.has_known_label(rows[top])
-    ):
-        top = end = top - 1  # the lower one is a row of data with a stray word
-    elif (
-        end + 1 < first and filled(rows[end + 1]) and (shape.is_wordy(rows[end + 1]) or {"-", ""} >= set(rows[end + 1]))
-    ):
+    elif filled(below) and _is_units(below, shape) and (shape.is_wordy(below) or {"-", ""} >= set(below)):
         end += 1  # units for a few of the columns, or dashes for none
-    labels = [cell.strip() for cell in rows[top][: shape.full]]
-    if top == end > 0 and len(set(labels) - {""}) < len(labels) - 1 + bool(labels[0]) and filled(rows[top - 1]) > 1:
+    elif top > 0 and not _is_full_header(rows[top], shape) and filled(rows[top - 1]) > 1:
         top -= 1  # the names need the groups above them
     return top, end - top + 1
 
 
-def _is_units(row: Row, above: Row) -> bool:
+def _is_full_header(row: Row, shape: Shape) -> bool:
+    """Whether a row names every column, but perhaps the first, and no two alike."""
+    return len({cell.strip() for cell in row} - {""}) >= shape.full - (not row[0].strip()) and ":" not in row[0]
+
+
+def _is_units(row: Row, shape: Shape) -> bool:
     cells = [cell.strip() for cell in row if cell.strip()]
-    poorer = len(set(cells)) < len({cell.strip() for cell in above} - {""})
-    return poorer or 2 * sum(_UNIT.fullmatch(cell) is not None for cell in cells) > len(cells)
+    unlabelled = not any(row[place].strip() for place in shape.seen if place < len(row))
+    wordy = unlabelled and not shape.counts(row)[0] and len(set(cells)) < shape.full - bool(shape.seen)
+    return wordy or 2 * sum(_UNIT.fullmatch(cell) is not None for cell in cells) > len(cells)
 
 
-def _is_axis(row: Row, shape: Shape) -> bool:
-    """Whether a row of numbers names the columns: years, wavelengths, or 0, 1, 2."""
-    parsed = [parse(row[place]) for place in shape.numeric if place < len(row)]
-    values = [number.point for number in parsed if number and number.point is not None]
-    steps = {round(b - a, 6) for a, b in pairwise(values)}
-    if not steps or not (min(steps) > 0 or max(steps) < 0) or shape.has_known_label(row):
+def _names_in_numbers(row: Row, below: list[Row], shape: Shape) -> bool:
+    """Whether a row of numbers names the columns: years, wavelengths, doses, "24h", or 0, 1, 2."""
+
+    def numbers(cells: Row) -> list[Number]:
+        return [number for place in shape.numeric if place < len(cells) and (number := parse(cells[place]))]
+
+    def values(cells: Row) -> list[float]:
+        return [(number.comma if number.point is None else number.point) or 0 for number in numbers(cells)]
+
+    def steps(cells: Row) -> set[float]:
+        """Empty unless the numbers only rise or only fall."""
+        found = {round(b - a, 6) for a, b in pairwise(values(cells))}
+        return found if found and (min(found) > 0 or max(found) < 0) else set()
+
+    own, corner = values(row), row[0].strip()
+    if shape.has_known_label(row) or (len(own) > 1 and not steps(row)):
         return False
-    years = all(1800 <= value <= 2200 and value == int(value) for value in values)
-    counting = steps == {1} and values[0] == 0 and (len(values) > 3 or not row[0].strip())
-    return years or counting or len(values) >= 12 or (len(steps) == 1 and len(values) > 5)
+    if all(number.unit for number in numbers(row)) and not any(number.unit for number in numbers(below[0])):
+        return True
+    # The corner names the rows, and is not one of them.
+    if (0 in shape.numeric and not parse(corner) and not is_gap(corner)) or (
+        0 in shape.seen and _CORNER.fullmatch(corner)
+    ):
+        return True
+    whole = all(value % 1 == 0 for value in own)
+    years = whole and all(1800 <= value <= 2200 for value in own)
+    if len(own) < 2 or (years and all(1800 <= value <= 2200 for value in values(below[0]))):
+        return False
+    counting = whole and steps(row) == {1} and own[0] in (0, 1)
+    if years or (counting and all(any(value % 1 for value in values(other)) for other in below[:3])):
+        return True
+    return not steps(below[0]) and (
+        len(own) >= 12
+        or (len(steps(row)) == 1 and len(own) > 5)
+        or (counting and (not corner or (own[0] == 0 and len(own) > 3)))
+    )
 
 
 def is_orange(rows: list[Row]) -> bool:
@@ -174,7 +215,7 @@ def names_from(header: list[Row], width: int) -> list[str]:
     rows = [[" ".join(cell.split()) for cell in [*row, *[""] * width][:width]] for row in header if not is_blank(row)]
     if not rows:
         return [""] * width
-    if len(rows) == 1 or is_orange([*header, []]) or _is_units(rows[1], rows[0]):
+    if len(rows) == 1 or is_orange([*header, []]) or len(set(rows[0]) - {""}) >= len(set(rows[1]) - {""}):
         return rows[0]
     groups, group = [], ""
     for cell in rows[0]:  # a merged cell names the columns up to the next
@@ -194,16 +235,19 @@ def footer_length(tail: list[Row], shape: Shape) -> int:
         block = next((tail[p + 1 : place + 1] for p in range(place, max(place - 8, 0), -1) if is_blank(tail[p])), [])
         apart = bool(block) and not any(map(shape.is_data, block))
         numbers, words = shape.counts(row)
-        if shape.has_known_label(row):
+        if shape.has_known_label(row) or (numbers and sum(other[:1] == [label] for other in tail) > 1):
             break
         prose = len(label) > 25 or re.search(r"^[#*(]|[:：]", label) is not None or len(row) == 1 < shape.full
         prose = prose or not row[0].strip()
         sparse = not shape.is_wide(row)
-        total = _TOTAL.fullmatch(label.rstrip(":： ")) is not None and shape.full > 1
+        near = [other[0].strip(":： ") for other in tail[max(place - 5, 0) : place + 6] if other]
+        total = _TOTAL.fullmatch(label.rstrip(":： ")) or (
+            _STATISTIC.fullmatch(label) and any(map(_TOTAL.fullmatch, near))
+        )
         note = (sparse and apart) or (
             not numbers and (sparse or words) and (prose or apart or count or (sparse and words))
         )
-        if not (total or note):
+        if not ((total and shape.full > 1) or note):
             break
         count += 1
     return count

@@ -22,6 +22,10 @@ _ID = re.compile(
 )
 
 
+def is_target_name(name: str) -> bool:
+    return _TARGET.fullmatch(name) is not None
+
+
 def unique_names(names: Sequence[str]) -> list[str]:
     """Blank names become col1, col2 ...; a repeated name gets (2), (3) ..."""
     given, taken = set(names), dict[str, int]()
@@ -45,13 +49,14 @@ def with_roles(columns: Sequence[Column], named: Sequence[bool]) -> tuple[list[C
     empty = set(mostly_empty(columns))
     spare = [c for c in columns if c.role == "ignored" and c not in empty]
     names = {column for column, has_name in zip(columns, named) if has_name}
-    ids = {c for c in spare if _is_id(c, c is columns[0], c in names, bool(names))} if len(spare) > 1 else set()
+    ids = {c for c in spare if _is_id(c, columns, c in names, bool(names))} if len(spare) > 1 else set()
     spare = [column for column in spare if column not in ids]
     target = None
     if not any(column.role == "target" for column in columns):
         target = spare[0] if shape and len(spare) == 1 else _target(spare, names)
     has_numbers = shape or any(column.kind == "number" and column is not target for column in spare)
-    features = {c for c in spare if c.kind == ("number" if has_numbers else "category") and not shape}
+    usable = [column for column in spare if not is_target_name(column.name)]  # a second label would leak the first
+    features = {c for c in usable if c.kind == ("number" if has_numbers else "category") and not shape}
 
     def cast(column: Column) -> Column:
         role = "target" if column is target else "id" if column in ids else "feature" if column in features else None
@@ -60,7 +65,8 @@ def with_roles(columns: Sequence[Column], named: Sequence[bool]) -> tuple[list[C
     return list(map(cast, columns)), shape
 
 
-def _is_id(column: Column, first: bool, named: bool, has_header: bool) -> bool:
+def _is_id(column: Column, columns: list[Column], named: bool, has_header: bool) -> bool:
+    first = column is columns[0]
     if column.kind == "date":
         return False
     if column.kind == "number" and _DATE.fullmatch(column.name) and np.all(np.abs(column.present - 45_000) < 25_000):
@@ -80,7 +86,12 @@ def _is_id(column: Column, first: bool, named: bool, has_header: bool) -> bool:
         return column.name != "NO" or bool(np.all(np.diff(values) > 0))  # NO is also a gas
     counting = len(values) > 4 and values[0] in (0, 1) and np.all(np.diff(values) == 1) and column.name not in "xXt"
     serial = len(values) > 20 and values.min() >= 100 and len(np.unique(values)) > 0.9 * len(values)
-    return bool(counting or (serial and (np.all(np.diff(values) > 0) or (not named and values.min() >= 10_000))))
+    if counting or not serial:
+        return bool(counting)
+    # Amounts can be sorted, or large, too: so ask for small steps, many columns, or a size all of its own.
+    rising = np.all(np.diff(values) > 0) and (np.median(np.diff(values)) <= 2 or len(columns) > 10)
+    others = [np.abs(c.present[:100]).max(initial=0) for c in columns[1:20] if c.kind == "number"]
+    return bool(rising or (not named and len(others) > 1 and values.min() > 100 * max(*others, 100)))
 
 
 def _target(columns: list[Column], named: set[Column]) -> Column | None:
@@ -96,7 +107,8 @@ def _target(columns: list[Column], named: set[Column]) -> Column | None:
     for column in reversed(columns):
         if column in named and _TARGET.fullmatch(column.name) and column.kind != "date":
             return column
-    if last.name in ("y", "Y") and (has_classes(last) or first.name not in ("x", "X") or len(columns) > 2):
+    coordinates = any(column.name in ("x", "X") for column in columns)
+    if last.name in ("y", "Y") and (has_classes(last, 2) or last.kind != "number" or not coordinates):
         return last
     for column in reversed(columns):
         if _LIKELY_TARGET.fullmatch(column.name) and has_classes(column):

@@ -16,7 +16,7 @@ from foldgui.data.column import Column, number_text
 from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_cells
 from foldgui.data.options import ImportOptions
-from foldgui.data.readers.roles import unique_names, with_roles
+from foldgui.data.readers.roles import is_target_name, unique_names, with_roles
 
 ARFF = re.compile(rb"(?:\s*%[^\n]*\n)*\s*@relation", re.IGNORECASE)
 LIBSVM = re.compile(rb"(?:#[^\n]*\n)*[-+]?[\d.]+(?: +qid:\d+)?(?:[ \t]+\d+:[-+\d.eE]+)+\s*(?:#|\n|$)")
@@ -31,7 +31,7 @@ def _guessed(columns: list[Column]) -> Dataset:
 def arff(utf8: bytes) -> Dataset:
     import arff as liac
 
-    parsed = liac.loads(utf8.decode())
+    parsed = liac.loads(re.sub(r"(?im)^(@attribute\s+(?:'.*?'|\".*?\"|\S+))\s+date\b.*$", r"\1 STRING", utf8.decode()))
     if not parsed["data"]:
         raise Problem("no_rows", "There are no rows of data.")
     columns = []
@@ -50,7 +50,9 @@ def libsvm(utf8: bytes) -> Dataset:
     check_cells(*x.shape)
     first = int(x.indices.min(initial=1) > 0)
     data = Dataset.from_arrays(x[:, first:].toarray(), names=[str(place) for place in range(first, x.shape[1])])
-    return replace(data, columns=(Column.of_values("label", y).as_role("target"), *data.columns))
+    return replace(
+        data, columns=(Column.of_values("label", y).as_role("target"), *data.columns), hints={"sparse": True}
+    )
 
 
 def spss(raw: bytes) -> Dataset:
@@ -66,7 +68,8 @@ def spss(raw: bytes) -> Dataset:
         dated = any(hasattr(cell, "isoformat") for cell in cells[:100])
         column = Column.of_values(name, np.array([str(c) if dated and c else c for c in cells], dtype=object))
         labels = meta.variable_value_labels.get(name, {})
-        if column.kind == "number" and labels and set(np.unique(column.present)) <= set(labels):
+        scale = meta.variable_measure.get(name) in ("scale", "ordinal") and not is_target_name(name)  # such as ratings
+        if column.kind == "number" and labels and set(np.unique(column.present)) <= set(labels) and not scale:
             column = column.as_kind("category")
             named = {number_text(code): label for code, label in labels.items()}
             column = replace(column, levels=tuple(unique_names([named[level] for level in column.levels])))

@@ -42,6 +42,11 @@ class Plan:
         return len(self.names)
 
     @property
+    def repeats(self) -> list[Row]:
+        """The header rows that are skipped where they come again. One of numbers could as well be data."""
+        return [row for row in self.header if not all(parse(cell) or not cell for cell in row)]
+
+    @property
     def start(self) -> int:
         """The place of the first row of data."""
         return (self.used.skip_top or 0) + (self.used.header_rows or 0)
@@ -122,7 +127,7 @@ def from_rows(
     """`open_end` says that the last line has no line break, as in a file that was cut off."""
     head = head_of(rows, options)
     settled = plan(head, None if len(head) == len(rows) else rows[max(len(head) - 1, len(rows) - TAIL_ROWS) :], options)
-    width = settled.width
+    width, repeats = settled.width, settled.repeats
     numbered = [
         (number, row)
         for number, row in enumerate(rows[settled.start :], settled.start + 1)
@@ -131,7 +136,7 @@ def from_rows(
             row[0][:1].isdigit()
             or not (layout.is_blank(row) or (layout.is_comment(row, width) and number < len(rows) - TAIL_ROWS))
         )
-        and row not in settled.header
+        and row not in repeats
     ]
     open_end = open_end and options.skip_bottom is None and not settled.used.skip_bottom and len(numbered) > 1
     if open_end and len(numbered[-1][1]) < min(len(row) for _, row in numbered[-50:-1]):
@@ -218,7 +223,7 @@ def _ends_in_sums(block: np.ndarray, words: list[Column]) -> bool:
     given = np.isfinite(block[-1]) & (block[-1] != 0)
     if len(block) < 5 or not given.any() or any(column.values[-1] >= 0 for column in words):
         return False
-    if not words and given.sum() < 2:
+    if not words and (given.sum() < 2 or len(block) < 10):  # a few rising numbers can add up by chance
         return False
     first = int(given.argmax())
     with np.errstate(all="ignore"):

@@ -119,7 +119,7 @@ class Cloud:
             c: (0 if points.ramp else c % 70 if c > 0 else 0, int(colours[c]) & 0xFFFFFF | alpha)
             for c in np.unique(codes).tolist()
         }
-        if look.vector:
+        if look.shapes:
             for left, top, code in zip(x.tolist(), y.tolist(), codes.tolist()):
                 painter.translate(left, top)
                 stamp(painter, look, points.marker, kinds[code][0], QColor.fromRgba(kinds[code][1]), radius, chosen)

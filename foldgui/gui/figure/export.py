@@ -44,7 +44,14 @@ def _board() -> Board:
 def _draw(picture: Picture, paper: Paper, device: Any, target: QRectF) -> None:
     board, size = _board(), QSize(round(paper.width * PIXELS_PER_MM), round(paper.height * PIXELS_PER_MM))
     board.resize(size)
-    board.set_look(Look(zoom=0.85 if paper.width < 110 else 1, density=paper.dpi / 96, vector=True))
+    board.set_look(
+        Look(
+            zoom=0.85 if paper.width < 110 else 1,
+            density=paper.dpi / 96,
+            vector=True,
+            shapes=not isinstance(device, QImage),
+        )
+    )
     board.show_picture(picture)
     with QPainter(device) as painter:
         painter.fillRect(target, board.look.colour("paper"))

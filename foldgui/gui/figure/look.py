@@ -38,7 +38,8 @@ class Look:
     dark: bool = False
     zoom: float = 1.0  # of text, lines and markers
     density: float = 1.0  # device pixels for each of ours
-    vector: bool = False  # for a file, where markers are shapes and not sprites
+    vector: bool = False  # for a file, which may be seen at any size
+    shapes: bool = False  # markers are shapes and not sprites
 
     def colour(self, colour: Colour, opacity: float = 1.0) -> QColor:
         if isinstance(colour, str):
