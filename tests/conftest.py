@@ -1,5 +1,4 @@
 import os
-import threading
 from functools import cache
 
 import pytest
@@ -7,6 +6,7 @@ import pytest
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("FOLDGUI_TEST_PLATFORM", "offscreen")
 
 import foldgui as fg
+from foldgui.base import threads
 from foldgui.base.language import set_language
 from foldgui.base.places import writable_folder
 
@@ -19,7 +19,7 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("FOLDGUI_HOME", str(tmp_path_factory.mktemp("home")))
     yield
     set_language("en")
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("foldgui")], "a thread leaked"
+    assert threads._users == 0, "blocks are still running"
 
 
 @pytest.fixture(scope="session")

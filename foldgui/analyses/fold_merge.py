@@ -8,7 +8,7 @@ import numpy as np
 
 from foldgui.analyses.folds import LANDMARKS, scale_gamma
 from foldgui.analyses.result import Result, Table
-from foldgui.analyses.scoring import class_notes, knn_predictions
+from foldgui.analyses.scoring import class_notes, knn_predictions, score_of
 from foldgui.analyses.space import OnData, Space, with_test_rows
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
@@ -99,8 +99,13 @@ class FoldMerge(OnData):
             Problem("validation_rows", "{n:,} training rows set aside for validation.", n=int((~is_test).sum()))
         )
         thorough = self.effort == "all" or (self.effort == "auto" and len(plain.x) <= SMALL)
+        y, truth = (whole.target.values[rows] for rows in (whole.rows, whole.test_rows))
+        score = score_of(truth, knn_predictions(whole.x, y, whole.test_x, 1, stage(progress, 0, 0)))
         plan = list(_plan(plain, thorough))
-        result, spaces = FoldMergeResult((*whole.notes, *notes), (), thorough, whole.x.size), {("none", 0): plain}
+        result, spaces = (
+            FoldMergeResult((*whole.notes, *notes), (), thorough, whole.x.size, score),
+            {("none", 0): plain},
+        )
         for done, (fold, size, merge, count) in enumerate(plan):
             here = stage(progress, done / len(plan), (done + 1) / len(plan))
             if (fold, size) not in spaces:
@@ -181,7 +186,8 @@ def _plan(space: Space, thorough: bool) -> Iterator[tuple[str, int, str, int]]:
 class FoldMergeResult(Result):
     trials: tuple[Trial, ...]  # the first has neither fold nor merge
     thorough: bool
-    numbers: int  # in all the training rows
+    numbers: int  # in all the training rows, the validation rows among them
+    test_score: float  # of 1-NN on all those
 
     def frontier(self) -> list[Trial]:
         """The trials that no smaller one beats in validation, smallest first."""
@@ -197,7 +203,7 @@ class FoldMergeResult(Result):
         return next(trial for trial in self.frontier() if trial.validation_score >= least)
 
     def finding(self, loss: float = 0.02) -> str:
-        whole, small = self.trials[0], self.smallest(loss)
+        small = self.smallest(loss)
         return tr(
             "Smallest within {points:g} points in validation: {name}. It stores {n:,} numbers, 1/{ratio:,.0f} of "
             "the data, and gets {score:.2%} of the test rows right, against {whole:.2%} from all of them.",
@@ -206,7 +212,7 @@ class FoldMergeResult(Result):
             n=small.numbers,
             ratio=self.numbers / small.numbers,
             score=small.test_score,
-            whole=whole.test_score,
+            whole=self.test_score,
         )
 
     def summary(self) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 """Models F that, with Gaussian noise, stand in for rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from foldgui.analyses.folds import LinearFold, scale_gamma
+from foldgui.analyses.folds import scale_gamma
 from foldgui.analyses.scoring import knn_predictions
 from foldgui.base.progress import Progress, stage
 from foldgui.base.threads import serial_blas
@@ -26,17 +26,14 @@ class Generator:
     draw: Draw  # so many new rows
 
 
-def _normal(z: np.ndarray, progress: Progress) -> tuple[np.ndarray, int, Draw]:
-    """A full Gaussian: the rows whitened, its size, and how to draw from it."""
-    axes = principal_axes(z, min(z.shape), progress)
+def _normal(z: np.ndarray, progress: Progress) -> tuple[int, Draw]:
+    """A full Gaussian: its size, and how to draw from it."""
+    axes, columns = principal_axes(z, min(z.shape), progress), z.shape[1]
     rank = max(int(np.sum(axes.variances[: len(axes.directions)] > axes.variances[0] * 1e-12)), 1)
-    fold = LinearFold.of(axes, rank, whiten=axes.variances[0] > 0)
-    live, columns = float(axes.variances[0] > 0), z.shape[1]
-    numbers = columns + rank * columns - rank * (rank - 1) // 2
-    whitened = (
-        fold.project(z, stage(progress, 1, 1)) @ fold.axes.directions
-    )  # turned back, so that each column is still itself
-    return whitened, numbers, lambda count, rng: fold.restore(rng.standard_normal((count, rank)) * live)
+    spread = np.sqrt(axes.variances[:rank])
+    return columns + rank * columns - rank * (rank - 1) // 2, lambda n, rng: axes.restore(
+        rng.standard_normal((n, rank)) * spread
+    )
 
 
 def _plus_noise(z: np.ndarray, fitted: np.ndarray, numbers: int, draw: Draw) -> Generator:
@@ -54,11 +51,8 @@ def _plus_noise(z: np.ndarray, fitted: np.ndarray, numbers: int, draw: Draw) -> 
 
 
 def gaussian(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progress) -> Generator:
-    whitened, numbers, draw = _normal(z, progress)
-    spread = whitened.std(axis=0)
-    return Generator(
-        np.broadcast_to(z.mean(axis=0), z.shape), whitened / np.where(spread > 1e-6, spread, np.inf), numbers, draw
-    )
+    numbers, draw = _normal(z, progress)
+    return replace(_plus_noise(z, np.broadcast_to(z.mean(axis=0), z.shape), 0, draw), numbers=numbers, draw=draw)
 
 
 def centres(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progress) -> Generator:
@@ -96,7 +90,7 @@ def support_vectors(z: np.ndarray, codes: np.ndarray, progress: Progress) -> lis
 def regression(z: np.ndarray, model: str, size: int, progress: Progress) -> Generator:
     """The last column from the others, plus noise. New features come from a Gaussian, kept within their range."""
     x, y = z[:, :-1], z[:, -1]
-    _, numbers, draw_x = _normal(x, stage(progress, 0, 0.3))
+    numbers, draw_x = _normal(x, stage(progress, 0, 0.3))
     low, high = x.min(axis=0), x.max(axis=0)
     if model == "knn":
         # Left out of its own neighbours, a row's residual is as large as a new row's would be.

@@ -134,7 +134,7 @@ class KnnSweep(ByNeighbours):
             places = np.arange(span.start, span.stop)
             shares = [own.block(places, self.votes(y[found[:, :k]], distances[:, :k], classes))]
             if validation == "loo":
-                found, distances = without_self(span, found, distances)
+                found, distances = without_self(places, found, distances)
                 shares.append(held.block(places, self.votes(y[found], distances, classes)))
             return shares
 

@@ -94,6 +94,8 @@ class Merge(OnData):
         fits, noises = np.concatenate(fitted), np.concatenate(noise)
         features = space.x[some] if model in ("linear", "polynomial", "knn") else None
         faults = residuals.faults(fits, noises, features)
+        if faults and model == "gaussian":  # its noise has the columns' correlations
+            faults = [fault for fault in faults if fault != "linked"]
         fits = fits * unit + middle if features is not None else fits
         return MergeResult(
             (*space.notes, *notes), space, model, made_x, made_y, fits, noises, faults, z.size, numbers, scores

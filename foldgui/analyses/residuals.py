@@ -13,7 +13,7 @@ FAULTS = {
     "linked": mark("they are correlated between columns"),
 }
 BINS = 5
-FEWEST_ROWS = 20
+FEWEST_ROWS = 50
 
 
 def faults(fitted: np.ndarray, residuals: np.ndarray, features: np.ndarray | None = None) -> list[str] | None:
@@ -43,6 +43,8 @@ def faults(fitted: np.ndarray, residuals: np.ndarray, features: np.ndarray | Non
     if beyond(skew, np.sqrt(6 / rows), 0.3, len(live)) or beyond(kurtosis, 1.4 * np.sqrt(24 / rows), 0.6, len(live)):
         found.add("shape")
     for along, values in pairs:
+        if np.ptp(along) == 0:
+            continue
         bins = np.searchsorted(np.quantile(along, np.arange(1, BINS) / BINS), along)
         sizes = np.bincount(bins)
         full = sizes >= 4

@@ -7,10 +7,10 @@ workqueue layer it aborts the process when two threads call it.
 import os
 import sys
 import threading
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -24,8 +24,25 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 _worker = threading.local()
 _lock = threading.Lock()
 _users = 0
-_holder: Any = None
-_limit: Any = None
+_held = ExitStack()
+
+
+_idle: defaultdict[int, list[ThreadPoolExecutor]] = defaultdict(list)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)
+
+
+@contextmanager
+def _borrowed(threads: int) -> Iterator[ThreadPoolExecutor]:
+    """A pool for one job alone. Pools are kept: new threads share one core for their first milliseconds."""
+    try:
+        pool = _idle[threads].pop()
+    except IndexError:
+        pool = ThreadPoolExecutor(threads, "foldgui")
+    try:
+        yield pool
+    finally:
+        _idle[threads].append(pool)
 
 
 @cache
@@ -43,12 +60,13 @@ def serial_blas() -> Iterator[None]:
     Solvers that make many small calls need it too: BLAS threads wait for each other by spinning, and
     were twenty times slower while another program held a core.
     """
-    global _users, _holder, _limit
+    global _users
     with _lock:
         if _users == 0:
             # threadpoolctl lets only the thread that set a limit lift it, and the last job out is seldom the first in.
-            _holder = ThreadPoolExecutor(1, "foldgui-blas")
-            _limit = _holder.submit(_blas("scipy.linalg" in sys.modules).limit, limits=1).result()
+            holder = _held.enter_context(_borrowed(1))
+            limit = holder.submit(_blas("scipy.linalg" in sys.modules).limit, limits=1).result()
+            _held.callback(lambda: holder.submit(limit.restore_original_limits).result())
         _users += 1
     try:
         yield
@@ -56,8 +74,7 @@ def serial_blas() -> Iterator[None]:
         with _lock:
             _users -= 1
             if _users == 0:
-                _holder.submit(_limit.restore_original_limits).result()
-                _holder.shutdown()
+                _held.close()
 
 
 def spans(total: int, size: int) -> list[slice]:
@@ -100,19 +117,24 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T], progress: Progress =
         return
     waiting: deque[Future[R]] = deque()
     abandoned = threading.Event()
-    pool = ThreadPoolExecutor(CORES, "foldgui-block", setattr, (_worker, "abandoned", abandoned))
-    with serial_blas(), pool:
+
+    def block(item: T) -> R:
+        _worker.abandoned = abandoned
+        checkpoint()
+        return work(item)
+
+    with serial_blas(), _borrowed(CORES) as pool:
         try:
             for done in range(len(items)):
                 for item in items[done + len(waiting) : done + 2 * CORES]:
-                    waiting.append(pool.submit(work, item))
+                    waiting.append(pool.submit(block, item))
                 progress(done / len(items), None)
                 while not wait([waiting[0]], timeout=0.03).done:
                     progress(done / len(items), None)
                 yield waiting.popleft().result()
         finally:
             abandoned.set()
-            pool.shutdown(cancel_futures=True)
+            wait(waiting)
 
 
 def for_each(work: Callable[[T], object], items: Sequence[T], progress: Progress = silent) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from foldgui.base.progress import Progress, stage
-from foldgui.base.threads import CORES, for_each, serial_blas, spans
+from foldgui.base.threads import CORES, for_each, spans
 from foldgui.compute import smo
 from foldgui.compute.jit import compiled
 from foldgui.compute.kernels import Gram, Packed
@@ -26,21 +26,23 @@ class Solution:
     converged: bool
 
 
-@serial_blas()
 def solve(gram: Gram, rows: Packed, y: np.ndarray, c: np.ndarray, progress: Progress) -> Solution:
     """`y` is ±1, and `c` bounds each row's α."""
     low, high = np.where(y > 0, 0.0, -c), np.where(y > 0, c, 0.0)
     w, pull = np.zeros(len(y)), y.astype(np.float64)
-    cache = RowCache(gram, rows)
-    # At first all rows of a class pull alike. Mixing them keeps a sorted file from misleading the choice.
-    jitter = np.random.default_rng(0).random(len(y)) * 1e-9
-    objective, idle, done, recent = 0.0, 0, 0.0, np.zeros(0, np.int64)
+    if len(y) <= NEWCOMERS:  # all of it is one working set, which usually settles it
+        smo.improve(gram.between(rows, rows).astype(np.float64), w, pull, low, high, TOLERANCE * 0.9, progress)
+    cache, jitter = None, np.zeros(0)
+    objective, idle, done, recent = -float(w @ (y + pull)) / 2, 0, 0.0, np.zeros(0, np.int64)
     while True:
         rising, falling = np.where(w < high, pull, -np.inf), np.where(w > low, pull, np.inf)
         top, bottom = rising.max(), falling.min()
         gap = top - bottom
         if not gap > TOLERANCE or idle > IDLE_ROUNDS:
             break
+        if cache is None:
+            # At first all rows of a class pull alike. Mixing them keeps a sorted file from misleading the choice.
+            cache, jitter = RowCache(gram, rows), np.random.default_rng(0).random(len(y)) * 1e-9
         done = max(done, float(np.clip(np.log(2 / gap) / np.log(2 / TOLERANCE), 0, 1)))
         here = stage(progress, done, done)
         here(0.0, None)
@@ -121,7 +123,7 @@ class RowCache:
             evicted = self._row_in[slots]
             self._slot_of[evicted[evicted >= 0]] = -1
             self._slot_of[rows], self._row_in[slots] = slots, rows
-            for_each(partial(self._fill, slots, self._rows[rows]), spans(len(pull), 2**18 // len(rows)))
+            for_each(partial(self._fill, slots, self._rows[rows]), spans(len(pull), 2**19 // len(rows)))
             self._use(slots, by[span], pull)
 
     def _fill(self, slots: np.ndarray, rows: Packed, part: slice) -> None:

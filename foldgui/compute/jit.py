@@ -25,7 +25,12 @@ class Compiled:
         os.environ.setdefault("NUMBA_CACHE_DIR", str(writable_folder("kernels")))
         import numba
 
-        options = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}, "_nrt": False}
+        options = {
+            "error_model": "numpy",
+            "fastmath": {"reassoc", "contract", "nsz"},
+            "_nrt": False,
+            "forceinline": True,
+        }
         return numba.njit(cache=True, nogil=True, **options)(self._loop)
 
     @property

@@ -1,13 +1,13 @@
 """A support vector machine for any number of classes, by one-vs-one."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
-from foldgui.base.threads import block_progress, checkpoint, in_parallel, spans
+from foldgui.base.threads import block_progress, checkpoint, in_parallel, serial_blas, spans
 from foldgui.compute import dual
 from foldgui.compute.jit import compiled
 from foldgui.compute.kernels import FloatType, Gram, Kernel
@@ -100,6 +100,7 @@ class Machine:
         return winners, margins
 
 
+@serial_blas()
 def fit(
     x: np.ndarray, codes: np.ndarray, c: np.ndarray, kernel: Kernel, device: str = "cpu", progress: Progress = silent
 ) -> Machine:
@@ -117,12 +118,16 @@ def fit(
         rows = np.concatenate([members[code] for code in pair])
         y = np.where(codes[rows] == pair[1], 1.0, -1.0)
         report = block_progress(progress if classes == 2 else stage(progress, 0, 0))
+        report(0.0, None)
         return rows, dual.solve(gram, gram.rows[rows], y, c[codes[rows]], report)
 
     pairs = list(combinations(range(classes), 2))
     weights, biases = np.zeros((len(x), classes)), np.zeros((classes, classes))
     objective, converged = 0.0, True
-    for (rows, solution), (a, b) in zip(in_parallel(work, pairs, progress), pairs):
+    # Tiny pairs are mostly Python, which a second thread only slows.
+    batches = spans(len(pairs), 1 if 2 * len(x) > dual.NEWCOMERS * classes or x.shape[1] > 200 else len(pairs))
+    solved = in_parallel(lambda batch: list(map(work, pairs[batch])), batches, progress)
+    for (rows, solution), (a, b) in zip(chain.from_iterable(solved), pairs):
         weights[rows, a + b - codes[rows]] = solution.weights
         biases[a, b] = biases[b, a] = solution.bias
         objective, converged = objective + solution.objective, converged and solution.converged

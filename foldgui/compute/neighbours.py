@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from foldgui.base.progress import Progress, silent, stage
-from foldgui.base.threads import CORES, in_parallel, row_spans, spans
+from foldgui.base.threads import CORES, for_each, in_parallel, row_spans, spans
 from foldgui.compute.pca import principal_axes
 from foldgui.compute.tiles import TileSearch
 
@@ -36,7 +36,7 @@ class Neighbours:
     def __init__(
         self, x: np.ndarray, k: int, queries: int, distance: Distance = EUCLIDEAN, progress: Progress = silent
     ) -> None:
-        self.k = k
+        self.k, self._given = k, x
         self._cosine = distance.metric == "cosine"
         self._mapped = _to_minkowski(x, distance.metric)
         self._x = self._mapped(x, 0)
@@ -48,30 +48,42 @@ class Neighbours:
             self._search = TileSearch(self._x, rows, distance.power, queries, distance.device, progress)
 
     def each_block(
-        self, queries: np.ndarray | None, use: Callable[[slice, np.ndarray, np.ndarray], R], progress: Progress
+        self, queries: np.ndarray, use: Callable[[slice, np.ndarray, np.ndarray], R], progress: Progress
     ) -> Iterator[R]:
-        """`use(span, neighbours, distances)` for the queries block by block, nearest first.
+        """`use(span, neighbours, distances)` for the queries block by block, nearest first."""
+        return in_parallel(
+            lambda span: use(span, *self._find(queries[span], self.k)), self._blocks(len(queries)), progress
+        )
+
+    def _find(self, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+        found, distances = self._search.nearest(self._mapped(queries, 1), k)
+        return found, distances**2 / 2 if self._cosine else distances
+
+    def _blocks(self, count: int) -> list[slice]:
+        return spans(count, min(self._search.block, max(-(-count // CORES), 32), max(2**21 // self.k, 1)))
+
+    def of(self, queries: np.ndarray | None, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
+        """The neighbours and their distances, each of shape (queries, k).
 
         Without queries, each row of `x` is asked for, and is not its own neighbour.
         """
         count = len(self._x if queries is None else queries)
-
-        def work(span: slice) -> R:
-            if queries is None:
-                found, distances = without_self(span, *self._search.nearest(self._x[span], self.k + 1))
-            else:
-                found, distances = self._search.nearest(self._mapped(queries[span], 1), self.k)
-            return use(span, found, distances**2 / 2 if self._cosine else distances)
-
-        size = min(self._search.block, max(-(-count // CORES), 32), max(2**21 // self.k, 1))
-        return in_parallel(work, spans(count, size), progress)
-
-    def of(self, queries: np.ndarray | None, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
-        """The neighbours and their distances, each of shape (queries, k)."""
-        count = len(self._x if queries is None else queries)
         found, distances = np.empty((count, self.k), np.int32), np.empty((count, self.k))
-        for span, *block in self.each_block(queries, lambda *block: block, progress):
-            found[span], distances[span] = block
+        # A tree answers twice as fast when one query lies near the last.
+        order = (
+            self._search.leaf_order(count)
+            if queries is None and isinstance(self._search, TreeSearch)
+            else np.arange(count)
+        )
+
+        def work(span: slice) -> None:
+            own = order[span]
+            if queries is None:
+                found[own], distances[own] = without_self(own, *self._find(self._given[own], self.k + 1))
+            else:
+                found[span], distances[span] = self._find(queries[span], self.k)
+
+        for_each(work, self._blocks(count), progress)
         return found, distances
 
 
@@ -83,9 +95,9 @@ def nearest(
     return search.of(queries, progress)
 
 
-def without_self(span: slice, found: np.ndarray, distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def without_self(own: np.ndarray, found: np.ndarray, distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Drop from each list the row that asked: that row itself, not whatever lies at distance 0."""
-    others = found != np.arange(span.start, span.stop)[:, None]
+    others = found != own[:, None]
     others[others.all(axis=1), -1] = False  # earlier copies of the row crowded it out
     return found[others].reshape(len(found), -1), distances[others].reshape(len(found), -1)
 
@@ -100,6 +112,9 @@ class TreeSearch:
 
         self._tree = cKDTree(x[rows], balanced_tree=False, compact_nodes=False)
         self._rows, self._p = rows.astype(np.int32), p
+
+    def leaf_order(self, count: int) -> np.ndarray:
+        return np.asarray(self._tree.indices) if count == len(self._rows) else np.arange(count)
 
     @staticmethod
     def suits(x: np.ndarray, k: int, queries: int, p: float) -> bool:

@@ -9,7 +9,6 @@ import numpy as np
 
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.threads import for_each, in_parallel, row_spans, serial_blas, spans
-from foldgui.compute.products import EXACT_IN_FLOAT32, signed
 
 SMALL = 200_000  # cells up to which the SVD is quick; it keeps even the tiniest variances accurate
 LARGE = 4_000_000  # cells from which bytes and float32 are multiplied in float32
@@ -88,28 +87,27 @@ def _axes_of_centred(centred: np.ndarray, components: int, progress: Progress) -
 
 def scatter_matrix(x: np.ndarray, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
     """The column means, and the sums of products of the centred columns."""
-    exact = x.dtype == np.uint8
-    dtype = np.float32 if exact or (x.itemsize < 8 and x.size > LARGE) else np.float64
+    dtype = np.float32 if x.itemsize < 8 and x.size > LARGE else np.float64
     # Near the mean, so that little cancels below; and a constant column's own value, so that it stays 0.
     first = x[0].astype(np.float64)
     origin = (first + (x[:: max(len(x) // 500, 1)] - first).mean(axis=0)).astype(dtype)
-    step = EXACT_IN_FLOAT32 if dtype is np.float32 else max(2**17 // x.shape[1], 1024)
+    step = max(2**17 // x.shape[1], 3000 if 200 < x.shape[1] < 2000 else 1024)  # each product also mirrors its triangle
 
     def work(span: slice) -> tuple[np.ndarray, np.ndarray]:
         sums, products = np.zeros(x.shape[1]), np.zeros((x.shape[1],) * 2)
         for part in spans(span.stop - span.start, step):
-            block = signed(x[span][part], dtype) if exact else np.subtract(x[span][part], origin, dtype=dtype)
+            block = np.subtract(x[span][part], origin, dtype=dtype)
             sums += np.ones(len(block), dtype) @ block
             products += block.T @ block
         return sums, products
 
     sums, scatter = np.zeros(x.shape[1]), np.zeros((x.shape[1],) * 2)
-    for part in in_parallel(work, spans(len(x), step * (4 if x.shape[1] < 1024 else 1)), progress):
+    for part in in_parallel(work, spans(len(x), step * (4 if x.shape[1] <= 200 else 1)), progress):
         sums += part[0]
         scatter += part[1]
     shift = sums / len(x)
     scatter -= np.outer(shift, sums)
-    return (128.0 if exact else origin.astype(np.float64)) + shift, scatter
+    return origin.astype(np.float64) + shift, scatter
 
 
 @serial_blas()

@@ -1,7 +1,7 @@
 """Exact nearest neighbours by tiles: a block product screens the rows, and those that pass are measured.
 
 The rows are met in random order. Having seen a share f of them, a query keeps only about k·f
-candidates and a safety margin, which tightens its bar long before a heap of k would. A query whose
+candidates and a safety margin, which tightens its bar long before a list of k would. A query whose
 bet fails ends with fewer than k, and is searched again without betting.
 """
 
@@ -14,6 +14,7 @@ from foldgui.base.threads import checkpoint, spans
 from foldgui.compute.distances import minkowski, squared
 from foldgui.compute.jit import compiled, frozen
 from foldgui.compute.screen import Screen
+from foldgui.compute.shortlist import Shortlists, settle_all, shortlists, thin
 
 RUN = 32  # bounds that are compared at once
 
@@ -29,16 +30,13 @@ class TileSearch:
         # On long rows of bytes these two distances are quicker to measure than to bound.
         direct = x.dtype == np.uint8 and x.shape[1] >= 128 and p in (1, np.inf)
         self._screen = None if direct else Screen(self._x, self._order, p, queries, device, progress)
-        self.block = 256 if 2 <= p < 6 else 64
+        self.block = 64 if x.shape[1] >= 128 and not 2 <= p < 6 else 256
         width = 1024 if p == 2 else min(max(2**16 // x.shape[1] // RUN, 1) * RUN, 2048) * (4 if direct else 1)
         self._tiles = spans(len(rows), 2**14 if device != "cpu" and p == 2 else width)
 
     def nearest(self, queries: np.ndarray, k: int, bet: bool = True) -> tuple[np.ndarray, np.ndarray]:
         queries, count = frozen(queries), len(queries)
-        found, distances = np.empty((count, k), np.int32), np.empty((count, k))
-        sizes, bars = np.zeros(count, np.int64), np.full(count, np.inf)
-        last = np.full(count, 2**31 - 1)  # of rows exactly at the bar, only earlier ones than this may enter
-        heaps = (found, distances, sizes, bars, last)
+        lists = shortlists(count, k)
         if screen := self._screen:
             packed = np.empty((count, screen.rows.shape[1]), screen.rows.dtype)
             norms = np.empty(count, np.float32)
@@ -49,10 +47,11 @@ class TileSearch:
             keep = min(k, math.ceil(expected + 4 * math.sqrt(expected) + 4)) if bet else k
             if screen:
                 bounds = (screen.products(packed, tile), screen.norms[tile], norms, screen.scale, screen.norm)
-                _scan_screened(self._x, self._order[tile], queries, self._p, *bounds, keep, *heaps)
+                _scan_screened(self._x, self._order[tile], queries, self._p, *bounds, keep, lists)
             else:
-                _scan_all(self._x, self._order[tile], queries, self._p, keep, *heaps)
-        _sort_heaps(found, distances, sizes)
+                _scan_all(self._x, self._order[tile], queries, self._p, keep, lists)
+        settle_all(lists, k)
+        found, distances, sizes = lists.found[:-1, :k].copy(), lists.distances[:-1, :k].copy(), lists.sizes
         if self._p == 2:
             np.sqrt(distances, out=distances, where=(sizes == k)[:, None])
         if len(lost := np.flatnonzero(sizes < k)):
@@ -72,12 +71,9 @@ def _scan_screened(
     scale: float,
     norm: float,
     keep: int,
-    found: np.ndarray,
-    distances: np.ndarray,
-    sizes: np.ndarray,
-    bars: np.ndarray,
-    last: np.ndarray,
+    lists: Shortlists,
 ) -> None:
+    found, distances, sizes, bars, last, _ = lists
     two, width = np.float32(2), len(rows)
     for i in range(len(queries)):
         bar = np.float32(_in_screen_units(bars[i], p, scale, norm) - query_norms[i])
@@ -102,13 +98,18 @@ def _scan_screened(
                     else:
                         distance = minkowski(queries, i, x, rows[j], p, bars[i])
                     if distance < bars[i] or (distance == bars[i] and rows[j] < last[i]):
-                        _enter(i, rows[j], distance, keep, found, distances, sizes, bars, last)
-                        bar = np.float32(_in_screen_units(bars[i], p, scale, norm) - query_norms[i])
+                        found[i, sizes[i]], distances[i, sizes[i]] = rows[j], distance
+                        sizes[i] += 1
+                        if sizes[i] >= 2 * keep + 8:
+                            thin(lists, i, keep)
+                            bar = np.float32(_in_screen_units(bars[i], p, scale, norm) - query_norms[i])
+        if sizes[i] > keep + keep // 2:
+            thin(lists, i, keep)
 
 
 @compiled
 def _in_screen_units(bar: float, p: float, scale: float, norm: float) -> float:
-    """The bar, rounded up. Under p = 2 the heaps hold squared distances."""
+    """The bar, rounded up. Under p = 2 the lists hold squared distances."""
     scaled = bar * scale * scale if p == 2 else (bar * scale) ** 2 if norm == 2 else bar * scale
     return scaled * (1 + 1e-6) + 1e-30
 
@@ -120,70 +121,14 @@ def _scan_all(
     queries: np.ndarray,
     p: float,
     keep: int,
-    found: np.ndarray,
-    distances: np.ndarray,
-    sizes: np.ndarray,
-    bars: np.ndarray,
-    last: np.ndarray,
+    lists: Shortlists,
 ) -> None:
+    found, distances, sizes, bars, last, _ = lists
     for i in range(len(queries)):
         for row in rows:
             distance = minkowski(queries, i, x, row, p, bars[i])
             if distance < bars[i] or (distance == bars[i] and row < last[i]):
-                _enter(i, row, distance, keep, found, distances, sizes, bars, last)
-
-
-@compiled
-def _enter(
-    i: int,
-    row: int,
-    distance: float,
-    keep: int,
-    found: np.ndarray,
-    distances: np.ndarray,
-    sizes: np.ndarray,
-    bars: np.ndarray,
-    last: np.ndarray,
-) -> None:
-    """Put a row on query i's heap, whose top is the farthest. A full heap drops its top and lowers the bar."""
-    if sizes[i] < keep:
-        place = sizes[i]
-        sizes[i] += 1
-        while place > 0:
-            parent = (place - 1) >> 1
-            above = distances[i, parent]
-            if above > distance or (above == distance and found[i, parent] > row):
-                break
-            found[i, place], distances[i, place] = found[i, parent], above
-            place = parent
-        found[i, place], distances[i, place] = row, distance
-    else:
-        _sink(i, row, distance, keep, found, distances)
-    if sizes[i] == keep:
-        bars[i], last[i] = distances[i, 0], found[i, 0]
-
-
-@compiled
-def _sink(i: int, row: int, distance: float, size: int, found: np.ndarray, distances: np.ndarray) -> None:
-    """Replace the top of heap i."""
-    place = 0
-    while 2 * place + 1 < size:
-        child = 2 * place + 1
-        if child + 1 < size:
-            left, right = distances[i, child], distances[i, child + 1]
-            child += (right > left) | ((right == left) & (found[i, child + 1] > found[i, child]))
-        below = distances[i, child]
-        if below < distance or (below == distance and found[i, child] < row):
-            break
-        found[i, place], distances[i, place] = found[i, child], below
-        place = child
-    found[i, place], distances[i, place] = row, distance
-
-
-@compiled
-def _sort_heaps(found: np.ndarray, distances: np.ndarray, sizes: np.ndarray) -> None:
-    for i in range(len(found)):
-        for end in range(sizes[i] - 1, 0, -1):
-            row, distance = np.int64(found[i, end]), distances[i, end]
-            found[i, end], distances[i, end] = found[i, 0], distances[i, 0]
-            _sink(i, row, distance, end, found, distances)
+                found[i, sizes[i]], distances[i, sizes[i]] = row, distance
+                sizes[i] += 1
+                if sizes[i] >= 2 * keep + 8:
+                    thin(lists, i, keep)

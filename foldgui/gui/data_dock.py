@@ -116,6 +116,8 @@ class DataDock(Dock):
         self.notes = configured(QPlainTextEdit(), readOnly=True, accessibleName=tr("How the file was read"))
         self.notes.setTabChangesFocus(True)
         self.notes.setObjectName("soft")
+        # Otherwise the two scroll bars can make room for each other in turn, for ever.
+        self.notes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.notes.document().setDocumentMargin(0)
         self.options = button(tr("Import options…"), lambda: workspace.wanted.emit("import-options"))
         self.model, self.view = ColumnsModel(self, workspace), QTableView()

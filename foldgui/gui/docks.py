@@ -3,8 +3,9 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
-from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QDockWidget, QLayout, QStackedWidget, QWidget
 
 from foldgui.base.text import brief, tr
 from foldgui.gui.effects import Select
@@ -32,13 +33,25 @@ class Dock(QDockWidget):
         self.visibilityChanged.connect(self._seen)
         workspace.changed.connect(self._refresh_in_sight)
 
-    def furnish(self, body: QWidget, *head: QWidget | None) -> None:
+    def furnish(self, body: QWidget, *head: QWidget | QLayout) -> None:
         """`head` goes into the title bar, by whose empty part the dock is dragged."""
-        floater = tool("float", tr("Float or dock this panel"), lambda: self.setFloating(not self.isFloating()))
+        floater = tool("float", tr("Float or dock this panel"), self._float)
         bar = box(*head, floater, tool("close", tr("Close this panel"), self.close), spacing=0, grow=0)
         bar.setContentsMargins(8, 0, 4, 0)
         self.setTitleBarWidget(holding(bar))
         self.setWidget(body)
+
+    def _float(self) -> None:
+        was = QRect(self.mapToGlobal(QPoint()), self.size())
+        self.setFloating(not self.isFloating())
+        if self.isFloating():  # or it would lie exactly over the next tab
+            self.setGeometry(was.adjusted(60, 60, 60 - was.width() // 5, 60 - was.height() // 5))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.isFloating():  # a title bar of our own leaves it without a frame
+            with QPainter(self) as painter:
+                painter.setPen(self.workspace.look.colour("soft"))
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
     def bring_forward(self) -> None:
         self.show()
@@ -48,6 +61,9 @@ class Dock(QDockWidget):
 
     def _seen(self, visible: bool) -> None:
         self.in_sight = visible
+        for part in (self.widget(), self.titleBarWidget()):
+            if part:  # to Qt a dock behind another tab is visible, and the Tab key would walk into it
+                part.setEnabled(visible)
         if visible:
             self._refresh_in_sight()
         else:

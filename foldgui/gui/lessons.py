@@ -25,6 +25,7 @@ class Lessons(Dock):
         super().__init__("lessons", tr("Lessons"), workspace, jobs)
         self.lab: Lab | None = None
         self._shown: tuple[Any, ...] = ()
+        self._set_up_for = ""  # an answer is checked only against its own step's result
         self.title, self.prose, self.place = label("", "heading", wrap=True), Prose(), label("", "soft")
         self.title.setMargin(8)
         self.predict_label, self.prediction = label(wrap=True), QLineEdit(placeholderText=tr("Your prediction"))
@@ -68,6 +69,7 @@ class Lessons(Dock):
                 self.lab, text = None, str(problem)
             self._lay_out_step(f"### {self.step.title}\n\n{self.step.text}" if self.step else text)
         answer = work.answers.get(self._key("answer"))
+        answer = None if answer is None or answer.right is None else answer
         self.verdict.setText(
             ""
             if answer is None
@@ -117,13 +119,18 @@ class Lessons(Dock):
         self.prose.show_text(text, self.workspace.look)
 
     def _turn(self, by: int) -> None:
-        number = self._number() + by
+        number, key = self._number() + by, self._key("answer")
+        if self.step and self.step.ask and (given := self._given()) and key not in self.workspace.work.answers:
+            self._record(key, self.step.ask, given, None)  # typed, but never checked
         self.workspace.amend(lambda work: replace(work, lab_step=number))
 
     def _set_up(self) -> None:
         if not (step := self.step):
             return
-        old = self.workspace.work
+        old, key = self.workspace.work, self._key("answer")
+        if step.data and not old.data.credit:  # the user has since opened data of their own
+            self.workspace.wanted.emit("lab-elsewhere")
+            return
 
         def done(fresh: Work) -> None:
             if step.show:
@@ -134,32 +141,42 @@ class Lessons(Dock):
                     work, data=fresh.data, recipe=fresh.recipe, settings=fresh.settings, shown=fresh.shown
                 )
             )
+            self._set_up_for = key
             if step.show:
                 self.workspace.wanted.emit(f"show:{step.show.partition('/')[0]}")
 
         self.jobs.submit("open", Request(tr("Reading"), partial(step.set_up, old), done, self.workspace.refused.emit))
 
-    def _record(self, key: str, answer: Answer) -> None:
+    def _given(self) -> str:
+        if self.step and self.step.choices:
+            return self.step.choices[self.choices.checkedId()][0] if self.choices.checkedId() >= 0 else ""
+        return self.answer.text().strip()
+
+    def _record(self, key: str, question: str, given: str, right: bool | None) -> None:
+        assert self.lab is not None
+        questions = sum(bool(step.ask) for step in self.lab.steps)
+        answer = Answer(self.lab.title, question, given, right, self._number() + 1, questions)
         if self.workspace.work.answers.get(key) != answer:
             self.workspace.edit(lambda work: replace(work, answers={**work.answers, key: answer}))
 
     def _predicted(self) -> None:
         if self.lab and self.step and self.step.predict and (given := self.prediction.text().strip()):
-            self._record(self._key("prediction"), Answer(self.lab.title, self.step.predict, given, None))
+            self._record(self._key("prediction"), self.step.predict, given, None)
 
     def _check(self) -> None:
         if not (step := self.step) or not self.lab or not step.ask:
             return
-        work, key, title = self.workspace.work, self._key("answer"), self.lab.title
-        if step.data and work.data.name != step.data.partition(":")[2]:
+        work, key = self.workspace.work, self._key("answer")
+        strayed = step.data and work.data.name != step.data.partition(":")[2]
+        if strayed or ((step.data or step.settings) and self._set_up_for != key):
             self._hint(Problem("not_set_up", "Press “Set it up” first."))
         elif step.choices and self.choices.checkedId() < 0:
             self._hint(Problem("no_choice", "Choose an answer first."))
         else:
-            given = step.choices[self.choices.checkedId()][0] if step.choices else self.answer.text().strip()
+            given = self._given()
 
             def done(right: bool) -> None:
-                self._record(key, Answer(title, step.ask, given, right))
+                self._record(key, step.ask, given, right)
                 self.refresh()
 
             self.jobs.submit(

@@ -150,7 +150,7 @@ class Commands(QObject):
         numbered = ["table", *window.panels][:9]
         for name, dock in window.docks.items():
             keys = f"Ctrl+{numbered.index(name) + 1}" if name in numbered else None
-            self._add(menu, f"show:{name}", dock.windowTitle(), partial(window.show_dock, name), keys)
+            self._add(menu, f"show:{name}", dock.windowTitle(), partial(window.turn_to, name), keys)
         menu.addSeparator()
         self._add(menu, "split", tr("Put this panel beside the others"), self._on_panel(window.split))
         self._add(menu, "reset-layout", tr("Reset the layout"), window.reset_layout)
@@ -188,6 +188,7 @@ class Commands(QObject):
             self._add(
                 menu, f"experiment:{view.name}", tr(view.title), partial(window.show_dock, "experiments", view.name)
             )
+        self._add(None, "lab-elsewhere", "", lambda: window.start_lab(self._workspace.work.lab))
         self._add(None, "labs", "", lambda: menu.popup(QCursor.pos()))
         self._add(None, "samples", "", lambda: self.samples.popup(QCursor.pos()))
 

@@ -64,7 +64,8 @@ class Panel(Dock):
         share.setText(tr("Export"))
         share.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         body = box(box(self.stage, self.side, spacing=0, grow=0), self.stage.foot, down=True, spacing=0, grow=0)
-        self.furnish(holding(body), self.tabs, share)
+        self.furnish(holding(body), box(self.tabs, None), share)
+        self.setFocusProxy(self.tabs)
         self._dress()
 
     def _seen(self, visible: bool) -> None:

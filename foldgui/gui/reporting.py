@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
-from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPdfWriter, QTextDocument
+from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPdfWriter, QTextBlockFormat, QTextCursor, QTextDocument
 
 from foldgui.base.files import replacing
 from foldgui.base.problem import Problem
@@ -17,7 +17,7 @@ from foldgui.gui.figure.export import Paper, as_raster, encoded
 from foldgui.gui.panels import PANELS, VIEWS
 from foldgui.gui.picture import Picture
 from foldgui.gui.view import PanelPlan, View
-from foldgui.project.report import Exhibit, Section, report_html
+from foldgui.project.report import FIGURE_WIDTH, Exhibit, Section, report_html
 from foldgui.project.work import Work
 
 PAPER = Paper(width=200, height=125, dpi=160)
@@ -97,5 +97,18 @@ def _pdf(html: str, title: str) -> bytes:
     document.documentLayout().setPaintDevice(writer)
     document.setHtml(html)
     document.setPageSize(QSizeF(writer.width(), writer.height()))
+    _keep_headings_with_figures(document)
     document.print_(writer)
     return bytes(out.data().data())
+
+
+def _keep_headings_with_figures(document: QTextDocument) -> None:
+    """A heading starts a new page if no figure would fit below it."""
+    page, block = document.pageSize().height(), document.begin()
+    while block.isValid():
+        shape, top = block.blockFormat(), document.documentLayout().blockBoundingRect(block).top()
+        leading = shape.headingLevel() > 1 and block.previous().blockFormat().headingLevel() != 2
+        if leading and page - top % page < FIGURE_WIDTH * PAPER.height / PAPER.width + 130:
+            shape.setPageBreakPolicy(QTextBlockFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(block).setBlockFormat(shape)
+        block = block.next()

@@ -72,7 +72,11 @@ class Stage(QStackedWidget):
         self.show_picture(Picture())
         self.mark("")
         self.message.setText(str(problem))
-        self._offer(self.rescue, REMEDIES.get(problem.name, OTHERWISE if self._workspace.can_undo else None))
+        otherwise = OTHERWISE if self._workspace.can_undo else None
+        if self._workspace.data.hints.get("painted") and problem.name in ("no_rows", "too_few_rows", "one_class"):
+            self.message.setText(tr("There are too few points or classes for this."))
+            otherwise = (mark("Paint more"), "show:paint")
+        self._offer(self.rescue, REMEDIES.get(problem.name, otherwise))
         self.setCurrentIndex(1)
 
     def show_stopped(self, problem: Problem) -> None:

@@ -155,6 +155,11 @@ class Window(QMainWindow):
             dock.show_view(view)
         dock.bring_forward()
 
+    def turn_to(self, name: str) -> None:
+        """For the keyboard: the focus goes along."""
+        self.show_dock(name)
+        QTimer.singleShot(0, self.docks[name], self.docks[name].setFocus)
+
     def split(self, panel: Panel) -> None:
         self.addDockWidget(Area.LeftDockWidgetArea, panel, Qt.Orientation.Horizontal)
         self.show_dock(panel.plan.name)
@@ -203,7 +208,12 @@ class Window(QMainWindow):
         own = not work.data.credit or (not work.lab and (workspace.unsaved or workspace.now.path))
         if own and not workspace.is_empty:
             other = self.open_another()
-            other.documents.opened.connect(lambda: other.start_lab(lab), Qt.ConnectionType.SingleShotConnection)
+
+            def move_in() -> None:
+                other.workspace.amend(lambda fresh: replace(fresh, answers=work.answers))
+                other.start_lab(lab)
+
+            other.documents.opened.connect(move_in, Qt.ConnectionType.SingleShotConnection)
             return
         answered = [
             int(key.split("/")[1])

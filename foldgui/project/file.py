@@ -168,6 +168,7 @@ def _project(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Project
     answers = {key: Answer(**answer) for key, answer in document["answers"].items()}
     _texts([document["lab"], document["layout"], *document["notes"].values()])
     _texts([text for answer in answers.values() for text in (answer.lab, answer.question, answer.given)])
+    _require(all(type(a.step) is type(a.questions) is int and a.right in (True, False, None) for a in answers.values()))
     work = Work(
         _dataset(document["data"], arrays, test, left_out),
         recipe or None,

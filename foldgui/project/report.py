@@ -18,7 +18,7 @@ from foldgui.project.work import Work
 MOST_ROWS, MOST_COLUMNS = 30, 9
 FIGURE_WIDTH = 640
 STYLE = """
-body { font-family: 'Segoe UI', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif; color: #1d2329;
+body { font-family: 'Segoe UI', 'DejaVu Sans', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif; color: #1d2329;
        background: white; max-width: 720px; margin: 24px auto; }
 h2 { color: #1f62a8; margin-top: 24px; }
 table { border-collapse: collapse; margin-bottom: 8px; }
@@ -63,8 +63,20 @@ def report_html(title: str, work: Work, sections: Iterable[Section]) -> str:
         parts.append(_tag("p", section.note, "own") if section.note else "")
     marks = {True: tr("right"), False: tr("wrong"), None: ""}
     for lab in dict.fromkeys(answer.lab for answer in work.answers.values()):
-        answers = [(a.question, a.given, marks[a.right]) for a in work.answers.values() if a.lab == lab]
-        parts += [_tag("h2", lab), _rows(answers, (tr("Question"), tr("Answer"), tr("Mark")))]
+        answers = sorted(
+            (answer for answer in work.answers.values() if answer.lab == lab), key=lambda answer: answer.step
+        )
+        total = tr(
+            "{n} of {count} questions right.",
+            n=sum(answer.right is True for answer in answers),
+            count=answers[0].questions,
+        )
+        rows = [(str(answer.step), answer.question, answer.given, marks[answer.right]) for answer in answers]
+        parts += [
+            _tag("h2", lab),
+            _tag("p", total),
+            _rows(rows, (tr("Step"), tr("Question"), tr("Answer"), tr("Mark"))),
+        ]
     head = f'<meta charset="utf-8">{_tag("title", title)}<style>{STYLE}</style>'
     body = "\n".join(filter(None, parts))
     tag = language().replace("_", "-")

@@ -28,7 +28,9 @@ class Answer:
     lab: str
     question: str
     given: str
-    right: bool | None  # None for a prediction, which is not marked
+    right: bool | None  # None for a prediction, or an answer that was never checked
+    step: int = 0  # from 1
+    questions: int = 0  # that the whole lab asks
 
 
 @dataclass(frozen=True, eq=False)

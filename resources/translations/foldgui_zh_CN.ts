@@ -499,10 +499,6 @@
 <translation>关闭此面板</translation>
 </message>
 <message>
-<source>Closest to the classes: {space}.</source>
-<translation>最接近类别的是：{space}。</translation>
-</message>
-<message>
 <source>Cluster</source>
 <translation>聚类</translation>
 </message>
@@ -771,6 +767,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Each gets a random label.</source>
 <translation>每个点的标签都是随机的。</translation>
+</message>
+<message>
+<source>Each number is the agreement with the classes; the closest is {space}.</source>
+<translation>各数字是与类别的一致程度；最接近的是：{space}。</translation>
 </message>
 <message>
 <source>Each order</source>
@@ -1381,6 +1381,10 @@ Weight α: {weight:.4g}</source>
 <translation>线性回归</translation>
 </message>
 <message>
+<source>Lines and markers follow it.</source>
+<translation>线条和标记随之缩放。</translation>
+</message>
+<message>
 <source>Local outlier factor</source>
 <translation>局部异常因子</translation>
 </message>
@@ -1515,6 +1519,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Name</source>
 <translation>名称</translation>
+</message>
+<message>
+<source>Name the rows</source>
+<translation>标出行名</translation>
 </message>
 <message>
 <source>Nearest</source>
@@ -1831,6 +1839,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Paint</source>
 <translation>绘制</translation>
+</message>
+<message>
+<source>Paint more</source>
+<translation>继续绘制</translation>
 </message>
 <message>
 <source>Paint new data</source>
@@ -2549,6 +2561,10 @@ Weight α: {weight:.4g}</source>
 <translation>文本</translation>
 </message>
 <message>
+<source>Text (points)</source>
+<translation>字号（磅）</translation>
+</message>
+<message>
 <source>Text keeps its size.</source>
 <translation>文字大小保持不变。</translation>
 </message>
@@ -2865,6 +2881,10 @@ Weight α: {weight:.4g}</source>
 <translation>没有测试行，因此仍然进行验证。</translation>
 </message>
 <message>
+<source>There are too few points or classes for this.</source>
+<translation>点或类别太少，无法进行。</translation>
+</message>
+<message>
 <source>There are too few rows to hold some out.</source>
 <translation>行数太少，无法留出一部分。</translation>
 </message>
@@ -3099,6 +3119,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Up</source>
 <translation>纵轴</translation>
+</message>
+<message>
+<source>Up to 100, from the outermost, as far as there is room.</source>
+<translation>从最外侧的行标起，最多 100 个，以放得下为限。</translation>
 </message>
 <message>
 <source>Update {n}: each centre moves to the mean of its rows.</source>
@@ -3541,6 +3565,10 @@ Weight α: {weight:.4g}</source>
 <translation>{n} 个主成分保留了 {share:.1%} 的方差。</translation>
 </message>
 <message>
+<source>{n} of {count} questions right.</source>
+<translation>{count} 道题中答对 {n} 道。</translation>
+</message>
+<message>
 <source>{n} {n:cluster is|clusters are} empty: too few distinct rows.</source>
 <translation>有 {n} 个聚类是空的：互不相同的行太少。</translation>
 </message>
@@ -3563,10 +3591,6 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{score:.2%} (95% interval {low:.1%} to {high:.1%})</source>
 <translation>{score:.2%}（95% 区间 {low:.1%} 至 {high:.1%}）</translation>
-</message>
-<message>
-<source>{space}: agreement {value:.2f}</source>
-<translation>{space}：一致程度 {value:.2f}</translation>
 </message>
 <message>
 <source>{text}</source>

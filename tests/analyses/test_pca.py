@@ -60,8 +60,8 @@ def test_bytes_give_what_floats_give(sample):
     of_bytes, of_floats = (
         fg.Pca(components=20, scale="none").run(fg.Dataset.from_arrays(v)) for v in (x, x.astype(float))
     )
-    np.testing.assert_allclose(of_bytes.variances, of_floats.variances, rtol=1e-10)
-    np.testing.assert_allclose(of_bytes.scores, of_floats.scores, atol=0.01)
+    np.testing.assert_allclose(of_bytes.variances, of_floats.variances, rtol=1e-6)
+    np.testing.assert_allclose(of_bytes.scores, of_floats.scores, atol=0.05)
 
 
 def test_kernel_pca_agrees_with_scikit_learn():

@@ -67,6 +67,11 @@ def test_an_answer_is_checked_against_the_live_result(ui):
     ui.press("Check")
     assert "Set it up" in dock.verdict.text()
     ui.press("Set it up")
+    dock.forward.click()
+    dock.answer.setText("0.85")
+    ui.press("Check")
+    assert "Set it up" in dock.verdict.text()
+    dock.back.click()
     assert answer(ui, "95,9 %") == "✓"
     ui.workspace.edit(lambda work: work.edited("leaving_out", [0]))
     assert answer(ui, "95.9") == "✗"
@@ -95,7 +100,17 @@ def test_the_manuals_own_lab_opens_beside_the_users_work_and_is_kept(ui, tmp_pat
         [("most", None), ("88.2", True)],
     )
     ui.command("report", tmp_path / "r.html")
-    assert "<td>88.2</td><td>right</td>" in (tmp_path / "r.html").read_text("utf-8")
+    report = (tmp_path / "r.html").read_text("utf-8")
+    assert "<td>88.2</td><td>right</td>" in report
+    assert "1 of 2 questions right." in report
+
+
+def test_setting_a_step_up_never_replaces_the_users_own_data(ui):
+    ui.command("lab:1-kmeans")
+    own = ui.open(b"a,b\n1.5,2\n3,4.5\n5,1\n")
+    ui.press("Set it up")
+    assert ui.workspace.data is own
+    assert len(Window.open_windows) == 2
 
 
 def test_prose_loads_nothing_that_a_text_links_to(ui):

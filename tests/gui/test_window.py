@@ -231,3 +231,12 @@ def test_f1_opens_the_panels_page(ui):
     ui.view("outliers/scatter")
     ui.command("help")
     assert ui.window.findChild(QDialog).prose.toPlainText().startswith("Outliers")
+
+
+def test_the_tab_key_stays_among_what_is_in_sight(ui):
+    ui.view("knn/sweep")
+    reached = set()
+    for _ in range(60):
+        ui.window.focusNextChild()
+        reached |= {name for name, dock in ui.window.docks.items() if dock.isAncestorOf(ui.window.focusWidget())}
+    assert {"data", "knn"} <= reached <= {"data", "selection", "knn"}

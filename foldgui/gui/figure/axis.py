@@ -84,5 +84,6 @@ class TickAxis(pg.AxisItem):
     def paint(self, painter: QPainter, *_: Any) -> None:
         # Straight onto the painter: pyqtgraph's cached QPicture scales text wrongly on other devices.
         painter.setFont(self._look.font(11))
+        painter.setClipRect(self.boundingRect())  # an SVG file would else go on with the last item's clip
         if specs := self.generateDrawSpecs(painter):
             self.drawPicture(painter, *specs)

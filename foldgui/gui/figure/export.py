@@ -33,6 +33,7 @@ class Paper(Settings):
         170.0, mark("Width (mm)"), mark("One column of a journal is about 85 mm."), low=50, high=1000
     )
     height: float = setting(115.0, mark("Height (mm)"), mark("Text keeps its size."), low=40, high=1000)
+    text: float = setting(9.0, mark("Text (points)"), mark("Lines and markers follow it."), low=5, high=30)
     dpi: int = setting(300, mark("Dots per inch"), mark("Journals ask for 300 or more."), low=72, high=1200)
 
 
@@ -46,7 +47,7 @@ def _draw(picture: Picture, paper: Paper, device: Any, target: QRectF) -> None:
     board.resize(size)
     board.set_look(
         Look(
-            zoom=0.85 if paper.width < 110 else 1,
+            zoom=paper.text / 9,
             density=paper.dpi / 96,
             vector=True,
             shapes=not isinstance(device, QImage),

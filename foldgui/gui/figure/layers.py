@@ -70,12 +70,12 @@ def draw_heat(painter: QPainter, heat: Heat, frame: Frame, look: Look) -> None:
         image = image.scaled(image.size() * (1 + look.vector * (2000 // max(rows, columns))))
         painter.drawImage(cell(0, 0).united(cell(rows - 1, columns - 1)), image)
         return
-    painter.setFont(look.font(11))
-    metrics = QFontMetricsF(painter.font())
     texts = [format(value, heat.form) if heat.form and np.isfinite(value) else "" for value in heat.values.ravel()]
-    fits = (
-        max(map(metrics.horizontalAdvance, texts)) + 2 < cell(0, 0).width() and metrics.ascent() < cell(0, 0).height()
-    )
+    for size in (11, 9, 7):
+        painter.setFont(look.font(size))
+        metrics, room = QFontMetricsF(painter.font()), cell(0, 0)
+        if fits := max(map(metrics.horizontalAdvance, texts)) + 2 < room.width() and metrics.ascent() < room.height():
+            break
     for (row, column), text in zip(np.ndindex(rows, columns), texts):
         colour = QColor.fromRgba(int(argb[row, column]))
         painter.fillRect(cell(row, column), colour)
@@ -98,10 +98,11 @@ def draw_labels(painter: QPainter, labels: Labels, frame: Frame, look: Look, tak
     for anchor, colour in zip(anchors if labels.arrows else (), colours):
         _arrow(painter, QLineF(origin, anchor), look, colour)
     taken += [QRectF(anchor.x() - 2, anchor.y() - 2, 4, 4) for anchor in anchors]
+    reaches = (5, 16, 30, 48, 70) if labels.arrows else (5,)  # far from its place, a name would mislead
     for anchor, text, colour in zip(anchors, map(brief, labels.texts), colours):
         width, height = metrics.horizontalAdvance(text) + 6, metrics.height()
         heading = math.atan2((anchor - origin).y(), (anchor - origin).x()) if labels.arrows else -math.pi / 2
-        for reach, turn in ((r, t) for r in (5, 16, 30, 48, 70) for t in (0, 0.6, -0.6, 1.3, -1.3, 2.1, -2.1, 3.1)):
+        for reach, turn in ((r, t) for r in reaches for t in (0, 0.6, -0.6, 1.3, -1.3, 2.1, -2.1, 3.1)):
             across, down = math.cos(heading + turn), math.sin(heading + turn)
             outward = max(abs(across), abs(down))
             box = QRectF(0, 0, width, height)

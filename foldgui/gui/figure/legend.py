@@ -31,7 +31,7 @@ def entries(chart: Chart) -> list[Entry]:
             if isinstance(layer.colours, int | str):
                 found.append(Entry(layer.names[0], layer.marker, layer.colours))
             else:
-                found += [Entry(brief(layer.names[code], 32), layer.marker, int(code)) for code in layer.used[:1000]]
+                found += [Entry(brief(layer.names[code], 80), layer.marker, int(code)) for code in layer.used[:1000]]
         elif isinstance(layer, Line) and layer.name:
             found.append(Entry(layer.name, "dashes" if layer.dashed else "line", layer.colour))
         elif isinstance(layer, Bars) and layer.name:

@@ -196,12 +196,13 @@ def spaces(scene: Scene) -> Picture:
         result: KMeansResult = scene.run(analysis)
         if (agreement := result.agreement()) is not None:
             agreements[name] = agreement
-            name = tr("{space}: agreement {value:.2f}", space=name, value=agreement)
+            name = f"{name}: {agreement:z.2f}"
         charts = [*charts, plane_chart(shown, [Points(xy, result.labels, rows=shown.rows, size=0.8)], title=name)]
     sentence = tr("One method in four spaces: changing the space changes what is easy to cluster.")
     if agreements:
         sentence += " " + tr(
-            "Closest to the classes: {space}.", space=max(agreements, key=lambda name: agreements[name])
+            "Each number is the agreement with the classes; the closest is {space}.",
+            space=max(agreements, key=lambda name: agreements[name]),
         )
     return Picture(charts, sentence + plane_remark(shown), shown.notes[1:], columns=2)
 

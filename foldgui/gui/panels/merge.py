@@ -91,6 +91,7 @@ def residuals(scene: Scene) -> Picture:
             Axis(label),
         ),
     ]
+    charts = charts if np.ptp(fitted) > 1e-9 * np.abs(result.x[:100]).max() else charts[:2]  # one fit for all rows
     return Picture(charts, result.verdict(), columns=2, buttons=_buttons(result))
 
 

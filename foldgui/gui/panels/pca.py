@@ -79,6 +79,12 @@ class Options(TurnOptions):
         mark("One for each class, from a normal fitted to its scores."),
         choices={"none": mark("None"), "rows": mark("95% of the rows"), "mean": mark("95% for the mean")},
     )
+    row_names: str = setting(
+        "few",
+        mark("Name the rows"),
+        mark("Up to 100, from the outermost, as far as there is room."),
+        choices={"few": mark("Automatic"), "on": mark("Yes"), "off": mark("No")},
+    )
     flip_across: bool = setting(False, mark("Flip across"), mark("A component's sign is only a convention."))
     flip_up: bool = setting(False, mark("Flip up"), mark("A component's sign is only a convention."))
     arrows: int = setting(
@@ -151,7 +157,7 @@ def _ellipses(points: Points, kind: str) -> list[Layer]:
     from scipy.special import fdtri
 
     layers: list[Layer] = []
-    named, turn = [], np.linspace(0, 2 * np.pi, 80)
+    named, turn, middle = [], np.linspace(0, 2 * np.pi, 80), points.xy.mean(axis=0)
     for code in points.used[:30].tolist():
         if (count := len(own := points.xy[points.colours == code])) > 2:
             variances, axes = np.linalg.eigh(np.cov(own.T))
@@ -165,7 +171,9 @@ def _ellipses(points: Points, kind: str) -> list[Layer]:
                 + np.column_stack([np.cos(turn), np.sin(turn)]) * np.sqrt(reach * variances.clip(0)) @ axes.T
             )
             layers += [Area([outline], code, 0.1, decor=False), Line.through([outline], code, width=1.5)]
-            named.append((outline[outline[:, 1].argmax()], points.names[code], code))
+            outermost = outline[np.hypot(*(outline - middle).T).argmax()]
+            if len(points.names[code]) <= 20:  # longer ones are left to the legend
+                named.append((outermost, points.names[code], code))
     if named:
         places, texts, codes = zip(*named)
         layers.append(Labels(np.array(places), texts, codes))
@@ -201,8 +209,11 @@ def scores(scene: Scene, biplot: bool = False) -> Picture:
         )
         layers.append(replace(arrows, xy=arrows.xy * signs * factor))
         sentence += " " + tr("Arrows are the loadings, {factor:.3g} times as long.", factor=factor) + remark
-    elif scene.data.ids and len(xy) <= 60:
-        layers.append(Labels(xy, list(map(scene.data.row_name, result.space.all_rows))))
+    if scene.options.row_names == "on" or (
+        scene.options.row_names == "few" and scene.data.ids and len(xy) <= 60 and not biplot
+    ):
+        outermost = np.argsort(-np.hypot(*xy.T))[:100]
+        layers.append(Labels(xy[outermost], list(map(scene.data.row_name, result.space.all_rows[outermost]))))
     x, y = (Axis(_label(result, place)) for place in places)
     return _picture(scene, [Chart(layers, x, y, equal=True)], sentence)
 
@@ -367,7 +378,7 @@ PANEL = PanelPlan(
             "pca",
             scores,
             ("across", "up", "colour", "scale"),
-            ("ellipses", *_PLANE),
+            ("ellipses", "row_names", *_PLANE),
             reads=("kmeans",),
         ),
         View(
@@ -376,7 +387,7 @@ PANEL = PanelPlan(
             "pca",
             lambda scene: scores(scene, biplot=True),
             ("arrows", "colour", "ellipses", "scale"),
-            ("across", "up", *_PLANE),
+            ("across", "up", "row_names", *_PLANE),
             reads=("kmeans",),
         ),
         View("circle", mark("Circle"), "pca", circle, ("across", "up", "arrows", "scale"), _PLANE, ("components",)),
