@@ -9,7 +9,7 @@ from foldgui.analyses.result import Result, Table
 from foldgui.analyses.scoring import class_notes
 from foldgui.analyses.space import AfterFold, Space, device_setting
 from foldgui.analyses.svm import FOLDS, scored
-from foldgui.base.problem import Problem
+from foldgui.base.problem import Notes, Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
@@ -17,6 +17,8 @@ from foldgui.compute import machine
 from foldgui.compute.kernels import Kernel
 from foldgui.compute.products import require_device
 from foldgui.data.dataset import Dataset
+
+LONG_ROW = 100  # a squared length
 
 
 def _classes(data: Dataset) -> dict[str, str]:
@@ -62,7 +64,7 @@ class GradientSvm(AfterFold):
             space = self.space(data.leaving_out(others), stage(progress, 0, 0), needs_target=True)
             names = {"a": whole.target.levels[pair[0]], "b": whole.target.levels[pair[1]]}
             notes.append(Problem("two_classes", "Only the classes {a} and {b} take part.", **names))
-        result = self._train(space, pair, (*(note for note in whole.notes), *notes), progress)
+        result = self._train(space, pair, (*whole.notes, *notes), progress)
         if not result.objective <= 1:  # what w = 0 achieves
             note = Problem("not_settled", "It has not settled: lower the learning rate, or scale the data.")
             result = replace(result, notes=(*result.notes, note))
@@ -78,16 +80,19 @@ class GradientSvm(AfterFold):
         spare = (name for name in present if name not in (self.negative, self.positive))
         return present[self.negative or next(spare)], present[self.positive or next(spare)]
 
-    def _train(self, space: Space, pair: tuple[int, int], notes: Any, progress: Progress) -> "GradientResult":
+    def _train(self, space: Space, pair: tuple[int, int], notes: Notes, progress: Progress) -> "GradientResult":
         import torch
 
         rows, columns = space.x.shape
         signs = np.where(space.target.values[space.rows] == pair[1], 1.0, -1.0)
         # With y folded into the rows and b into w, a row's margin is one product.
         signed = torch.from_numpy(np.column_stack([space.x, np.ones(rows)]) * signs[:, None]).to(self.device)
-        rng = np.random.default_rng(self.seed)
-        plane = torch.from_numpy(np.append(rng.normal(size=columns) * 0.1 / np.sqrt(columns), 0)).to(self.device)
-        shrink = torch.full_like(plane, 1 - self.learning_rate * self.penalty)
+        rng, length = np.random.default_rng(self.seed), float(signed.square().sum()) / rows
+        plane = torch.from_numpy(np.append(rng.normal(size=columns), 0)).to(self.device)
+        plane *= 0.1 / length**0.5
+        # Steps along rows as long as raw pixels would overshoot for ever, so those are shortened.
+        rate = self.learning_rate / max(length / LONG_ROW, 1)
+        shrink = torch.full_like(plane, 1 - rate * self.penalty)
         shrink[-1] = 1
         planes, objectives = np.zeros((self.epochs + 1, columns + 1)), np.zeros(self.epochs + 1)
         for epoch in range(self.epochs + 1):
@@ -97,7 +102,7 @@ class GradientSvm(AfterFold):
                 assert order is not None
                 for batch in signed[order[start : start + 256 * self.batch]].split(self.batch):
                     inside = torch.mv(batch, plane).lt_(1)
-                    plane.mul_(shrink).addmv_(batch.T, inside, alpha=self.learning_rate / len(batch))
+                    plane.mul_(shrink).addmv_(batch.T, inside, alpha=rate / len(batch))
             loss = (1 - signed @ plane).clamp(min=0).mean() + self.penalty * (plane[:-1] @ plane[:-1]) / 2
             planes[epoch], objectives[epoch] = plane.cpu().numpy(), float(loss)
             if not np.isfinite(objectives[epoch]):

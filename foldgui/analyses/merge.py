@@ -1,5 +1,6 @@
 """Merging: a model plus noise in place of the rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -117,7 +118,7 @@ class Merge(OnData):
     @staticmethod
     def _generators(
         model: str, size: int, z: np.ndarray, groups: np.ndarray, rng: np.random.Generator, progress: Progress
-    ) -> Any:
+    ) -> Iterable[Generator]:
         if model in ("linear", "polynomial", "knn"):
             return [generators.regression(z, model, min(size, 12) if model == "polynomial" else size, progress)]
         if model == "support":

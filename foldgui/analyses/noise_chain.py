@@ -7,6 +7,7 @@ import numpy as np
 
 from foldgui.analyses.result import Result, Table
 from foldgui.analyses.space import OnData, Space, with_test_rows
+from foldgui.base.problem import Notes
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
@@ -145,7 +146,7 @@ def _running_sums(steps: np.ndarray) -> np.ndarray:
 class Sample:
     space: Space
     offset: np.ndarray  # the training rows' mean less the held-out rows'
-    notes: Any
+    notes: Notes
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from foldgui.analyses.folds import Fold, LinearFold
 from foldgui.analyses.result import Result, Table, row_columns
-from foldgui.analyses.space import OnData, Space
+from foldgui.analyses.space import OnData, Space, gamma_setting
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import setting
@@ -35,16 +35,7 @@ class Pca(OnData):
         mark("Kernel PCA is the non-linear fold: it can straighten rings and curves."),
         choices={"linear": mark("Linear PCA"), "rbf": mark("Kernel PCA (RBF)")},
     )
-    gamma: float | None = setting(
-        None,
-        mark("Gamma"),
-        mark("How quickly likeness falls with distance. Automatic is 1 / (columns × variance)."),
-        low=1e-12,
-        high=1e12,
-        slider=(1e-3, 1e2),
-        log=True,
-        when=lambda self: self.kernel == "rbf",
-    )
+    gamma: float | None = gamma_setting(lambda self: self.kernel == "rbf")
 
     def run(self, data: Dataset, progress: Progress = silent) -> "PcaResult":
         space = self.space(data, stage(progress, 0, 0.2))

@@ -7,6 +7,7 @@ import numpy as np
 from foldgui.analyses.result import Table, row_columns
 from foldgui.analyses.space import Space
 from foldgui.base.problem import Problem
+from foldgui.base.progress import Progress
 from foldgui.base.text import listing, tr
 from foldgui.compute.neighbours import nearest
 from foldgui.compute.votes import running_winners
@@ -69,7 +70,7 @@ def prediction_table(target: Column, data: Dataset, rows: np.ndarray, predicted:
     return [*row_columns(data, rows), (tr("Predicted {name}", name=target.name), values)]
 
 
-def knn_predictions(x: np.ndarray, y: np.ndarray, queries: np.ndarray, k: int, progress: Any) -> np.ndarray:
+def knn_predictions(x: np.ndarray, y: np.ndarray, queries: np.ndarray, k: int, progress: Progress) -> np.ndarray:
     """Plain KNN, as the judge of other things. Whole-numbered `y` holds class codes."""
     labels = y[nearest(x, queries, min(k, len(x)), progress=progress)[0]]
     if y.dtype.kind == "f":

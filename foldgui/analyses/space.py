@@ -1,6 +1,6 @@
 """The space in which an analysis works: the data prepared, and perhaps folded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 from weakref import WeakValueDictionary
@@ -226,4 +226,17 @@ def device_setting() -> Any:
         mark("Device"),
         mark("CUDA needs an NVIDIA card and a CUDA build of torch."),
         choices={"cpu": mark("CPU"), "cuda": mark("CUDA")},
+    )
+
+
+def gamma_setting(when: Callable[[Any], bool]) -> Any:
+    return setting(
+        None,
+        mark("Gamma"),
+        mark("How quickly likeness falls with distance. Automatic is 1 / (columns × variance)."),
+        low=1e-12,
+        high=1e12,
+        slider=(1e-3, 1e2),
+        log=True,
+        when=when,
     )

@@ -8,7 +8,7 @@ import numpy as np
 from foldgui.analyses.folds import scale_gamma
 from foldgui.analyses.result import Result, Table, row_columns
 from foldgui.analyses.scoring import class_notes, prediction_table, wilson
-from foldgui.analyses.space import AfterFold, Space, device_setting
+from foldgui.analyses.space import AfterFold, Space, device_setting, gamma_setting
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
@@ -44,16 +44,7 @@ class Svm(AfterFold):
         slider=(1e-2, 1e4),
         log=True,
     )
-    gamma: float | None = setting(
-        None,
-        mark("Gamma"),
-        mark("How quickly likeness falls with distance. Automatic is 1 / (columns × variance)."),
-        low=1e-12,
-        high=1e12,
-        slider=(1e-3, 1e2),
-        log=True,
-        when=lambda self: self.kernel != "linear",
-    )
+    gamma: float | None = gamma_setting(lambda self: self.kernel != "linear")
     degree: int = setting(
         3, mark("Degree"), mark("The polynomial's degree."), low=1, high=10, when=lambda self: self.kernel == "poly"
     )

@@ -129,7 +129,7 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T], progress: Progress =
                 for item in items[done + len(waiting) : done + 2 * CORES]:
                     waiting.append(pool.submit(block, item))
                 progress(done / len(items), None)
-                while not wait([waiting[0]], timeout=0.03).done:
+                while not wait([waiting[0]], timeout=0.01).done:
                     progress(done / len(items), None)
                 yield waiting.popleft().result()
         finally:

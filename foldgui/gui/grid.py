@@ -130,8 +130,8 @@ class Grid(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setHighlightSections(False)
             header.setResizeContentsPrecision(0)
-        # A header that shares the selection walks every row to see if its column is selected.
-        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self.cells, self))
+            # A header that shares the selection walks every cell to see if its section is selected.
+            header.setSelectionModel(QItemSelectionModel(self.cells, self))
         self.horizontalHeader().sectionPressed.disconnect()
         self.horizontalHeader().sectionClicked.connect(self._sort)
         self.activated.connect(self._activated)

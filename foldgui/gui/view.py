@@ -1,5 +1,6 @@
 """How a panel is declared: a few views, each a function from a result to a picture."""
 
+import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
@@ -45,6 +46,13 @@ class Scene:
     def quiet(self, fraction: float, partial: Any = None, /) -> None:
         """Progress for work whose partial results are not pictures."""
         self.progress(fraction, None)
+
+    def preview(self, picture: Picture) -> None:
+        """Show this before dearer work follows. The pause lets it be painted, and a dragged slider move on."""
+        self.progress(0.0, picture)
+        for _ in range(20):
+            time.sleep(0.002)
+            self.progress(0.0, None)
 
     def streaming(self, draw: Callable[[Any], Picture]) -> Progress:
         """Progress that shows each partial result through `draw`."""

@@ -70,9 +70,9 @@ def _write_csv(table: Table, file: BinaryIO, progress: Progress) -> None:
     file.write(header.getvalue().encode("utf-8-sig"))  # without the mark, Excel garbles Chinese
     rows = len(table[0][1])
     for span in spans(rows, max(2**21 // len(table), 500)):
-        progress(span.start / rows, None)
         columns = {}
         for place, (_, values) in enumerate(table):
+            progress(span.start / rows, None)
             part = values[span]
             if _is_numbers(part):
                 columns[str(place)] = pl.Series(part, nan_to_null=True)

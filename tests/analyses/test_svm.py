@@ -39,6 +39,12 @@ def test_gradient_descent_takes_a_pair_of_classes_in_any_number_of_columns(sampl
         fg.GradientSvm(positive="rose").run(sample("iris"))
 
 
+def test_gradient_descent_settles_on_raw_pixels(sample):
+    result = fg.GradientSvm().run(sample("mnist-5k"))
+    assert result.objective < 0.01
+    assert result.summary()["test_score"] > 0.97
+
+
 def test_heart_scale_as_libsvm_prints_it():
     data = fg.load(outside("published/heart_scale"))
     result = fg.Svm(gamma=1 / 13, scale="none").run(data)

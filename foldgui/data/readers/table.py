@@ -202,7 +202,7 @@ def assemble(settled: Plan, typed: Sequence[Typed], options: ImportOptions) -> t
         raise Problem("no_rows", "There are no rows of data.")
     made = {place: column for place in keep if isinstance(column := typed[place], Column)}
     if numeric:
-        block = np.array([typed[place] for place in numeric]).T
+        block = np.stack([one for place in numeric if isinstance(one := typed[place], np.ndarray)]).T
         if options.skip_bottom is None and _ends_in_sums(block, list(made.values())):
             block, made = block[:-1], {place: replace(c, block=c.block[:-1]) for place, c in made.items()}
             used = replace(used, skip_bottom=(used.skip_bottom or 0) + 1)

@@ -12,10 +12,10 @@ from foldgui.compute.pca import scatter_matrix
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.gui.effects import Change, Edit, Effect
+from foldgui.gui.panels.overlays import ellipses, strongest_arrows
 from foldgui.gui.panels.parts import as_images, coloured, histogram, like_pixels, strongest
 from foldgui.gui.panels.solid import Solid, TurnOptions
 from foldgui.gui.picture import (
-    Area,
     Axis,
     Bars,
     Button,
@@ -26,7 +26,6 @@ from foldgui.gui.picture import (
     Layer,
     Line,
     Picture,
-    Points,
     Ramp,
     Rule,
 )
@@ -153,55 +152,19 @@ def _pair(scene: Scene) -> tuple[PcaResult, list[int], np.ndarray, str]:
     return result, places, np.where([options.flip_across, options.flip_up], -1, 1), sentence
 
 
-def _ellipses(points: Points, kind: str) -> list[Layer]:
-    from scipy.special import fdtri
-
-    layers: list[Layer] = []
-    named, turn, middle = [], np.linspace(0, 2 * np.pi, 80), points.xy.mean(axis=0)
-    for code in points.used[:30].tolist():
-        if (count := len(own := points.xy[points.colours == code])) > 2:
-            variances, axes = np.linalg.eigh(np.cov(own.T))
-            reach = (
-                2 * (count - 1) / (count - 2) * fdtri(2, count - 2, 0.95) / count
-                if kind == "mean"
-                else -2 * np.log(0.05)
-            )
-            outline = (
-                own.mean(axis=0)
-                + np.column_stack([np.cos(turn), np.sin(turn)]) * np.sqrt(reach * variances.clip(0)) @ axes.T
-            )
-            layers += [Area([outline], code, 0.1, decor=False), Line.through([outline], code, width=1.5)]
-            outermost = outline[np.hypot(*(outline - middle).T).argmax()]
-            if len(points.names[code]) <= 20:  # longer ones are left to the legend
-                named.append((outermost, points.names[code], code))
-    if named:
-        places, texts, codes = zip(*named)
-        layers.append(Labels(np.array(places), texts, codes))
-    return layers
-
-
-def _arrows(result: PcaResult, values: np.ndarray, places: list[int], most: int) -> tuple[Labels, str]:
-    tips = np.vstack([values, np.zeros((2, values.shape[1]))])[places].T
-    top = np.argsort(-np.hypot(*tips.T), kind="stable")[:most]
-    remark = (
-        " " + tr("The {n} strongest of {all:,} features are drawn.", n=most, all=len(tips)) if len(tips) > most else ""
-    )
-    return Labels(tips[top], [result.space.names[place] for place in top], arrows=True), remark
-
-
 def scores(scene: Scene, biplot: bool = False) -> Picture:
     result, places, signs, sentence = _pair(scene)
     xy, by = _scores(result, places) * signs, _colouring(scene)
     points = coloured(xy, result.space.all_rows, by, faint=biplot and len(xy) > 1000)
     layers: list[Layer] = [points]
     if scene.options.ellipses != "none" and points.names:
-        layers += _ellipses(points, scene.options.ellipses)
+        layers += ellipses(points, scene.options.ellipses)
         if scene.options.ellipses == "rows":
             sentence += " " + tr("Each ellipse holds 95% of a normal fitted to its class.")
         else:
             sentence += " " + tr("Each ellipse is the 95% confidence region for its class's mean.")
     if biplot:
-        arrows, remark = _arrows(
+        arrows, remark = strongest_arrows(
             result, result.directions * np.sqrt(result.variances)[:, None], places, scene.options.arrows
         )
         factor = (
@@ -220,7 +183,7 @@ def scores(scene: Scene, biplot: bool = False) -> Picture:
 
 def circle(scene: Scene) -> Picture:
     result, places, signs, sentence = _pair(scene)
-    arrows, remark = _arrows(result, result.correlations, places, scene.options.arrows)
+    arrows, remark = strongest_arrows(result, result.correlations, places, scene.options.arrows)
     turn = np.linspace(0, 2 * np.pi, 120)
     ring = Line(np.cos(turn), np.sin(turn), "soft", width=1, decor=True)
     x, y = (Axis(_label(result, place), (-1.15, 1.15)) for place in places)
@@ -267,7 +230,7 @@ def scree(scene: Scene) -> Picture:
         return _picture(scene, [Chart(layers, x, Axis(tr("Share of the variance"), (0, 1.04), percent=True))], sentence)
 
     def shuffled() -> np.ndarray:
-        scene.progress(0.0, drawn(None))
+        scene.preview(drawn(None))
         return result.chance_variances(scene.quiet)
 
     return drawn(scene.once(result.space, shuffled) if scene.analysis.kernel == "linear" else None)
@@ -341,7 +304,7 @@ def unfold(scene: Scene) -> Picture:
         ]
     blank = Chart((), Axis(tr("Row")), Axis(tr("Squared error")))
     if space.x.size > 10**6:
-        scene.progress(0.0, _picture(scene, [*sides, blank, blank], result.finding(), columns=2))
+        scene.preview(_picture(scene, [*sides, blank, blank], result.finding(), columns=2))
     errors, rows = result.errors(scene.quiet), space.all_rows
     each = replace(coloured(np.column_stack([rows + 1, errors]), rows, scene.data.target, size=0.8), names=())
     charts = [

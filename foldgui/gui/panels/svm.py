@@ -88,7 +88,7 @@ def boundary(scene: Scene) -> Picture:
     if (analysis, data) != (scene.analysis, scene.data):  # nobody should predict with a model made for a picture
         picture.buttons = [Button(tr("See the full model"), Change({}, view="scores"))]
     if not result.is_scored:  # five more fits must not hold the boundary back
-        scene.progress(0.0, picture)
+        scene.preview(picture)
         result.validated(scene.quiet)
     return replace(picture, sentence=f"{result.finding()} {remark}")
 
@@ -223,7 +223,7 @@ def gradient(scene: Scene) -> Picture:
     picture = Picture([chart, curve], sentence, buttons=buttons, tops={"epoch": epochs}, automatic={"epoch": last})
     if not result.finished or epoch < last:
         return picture
-    scene.progress(0.0, picture)
+    scene.preview(picture)
     return replace(picture, sentence=f"{sentence} {scored(space, *result.held_out(scene.quiet))}")
 
 
