@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from foldgui.base.progress import Progress, silent
-from foldgui.base.threads import for_each, in_parallel, row_spans, spans
+from foldgui.base.threads import CORES, for_each, in_parallel, row_spans, spans
 from foldgui.compute.distances import squared
 from foldgui.compute.jit import compiled, frozen
 
@@ -23,7 +23,8 @@ class Lloyd:
     def __init__(self, x: np.ndarray, centres: np.ndarray, progress: Progress = silent) -> None:
         self.x, self.centres = frozen(x), np.array(centres, np.float64, order="C")
         (rows, columns), k = x.shape, len(centres)
-        self._group = min(max(-(-48 // columns), -(-rows * k // MOST_BOUNDS)), k)
+        # Short rows are measured about as quickly as a bound is read, so their centres share bounds.
+        self._group = min(max(min(-(-150 // columns), 24), -(-rows * k // MOST_BOUNDS)), k)
         self._group_starts = np.arange(0, k, self._group)
         self.labels, self._next = np.full(rows, -1, np.int32), np.zeros(rows, np.int32)
         # Bounds are stored with the drift so far folded in, so that a row at rest costs no write.
@@ -31,7 +32,8 @@ class Lloyd:
         self._drift, self._group_drift = np.zeros(k), np.zeros(len(self._group_starts))
         self._origin = x[0].astype(np.float64)
         self._sums, self.sizes = np.zeros((k, columns)), np.zeros(k, np.int64)
-        self._blocks = spans(rows, max(min(2**27 // (k * (columns + 8)), 2**16), 64))
+        size = max(min(2**27 // (k * (columns + 8)), 2**16), 64)
+        self._blocks = spans(rows, min(size, -(-rows // CORES)) if rows * k * (columns + 8) > 2**24 else size)
         self.steps, self.converged = 0, False
         self._assign(progress)
 
@@ -65,8 +67,8 @@ class Lloyd:
     def _assign(self, progress: Progress) -> int:
         def work(span: slice) -> None:
             bounds = (self._upper[span], self._lower[span], self._drift, self._group_drift)
-            row = np.empty((1, self.x.shape[1]))
-            _assign(self.x[span], self.centres, self._group, *bounds, self._next[span], row)
+            scratch = np.empty((1, self.x.shape[1])), np.empty(len(self._group_starts), np.int64)
+            _assign(self.x[span], self.centres, self._group, *bounds, self._next[span], *scratch)
 
         for_each(work, self._blocks, progress)
         return _transfer(self.x, self._origin, self.labels, self._next, self._sums, self.sizes)
@@ -105,6 +107,7 @@ def _assign(
     group_drift: np.ndarray,
     labels: np.ndarray,
     row: np.ndarray,
+    doubtful: np.ndarray,
 ) -> None:
     groups = len(group_drift)
     for i in range(len(x)):
@@ -119,7 +122,11 @@ def _assign(
             row[0, c] = x[i, c]
         best = squared(row, 0, centres, label)
         reach = np.sqrt(best)
-        for g in range(groups):
+        doubts = 0
+        for g in range(groups):  # listed without a branch, which could not be foreseen
+            doubtful[doubts] = g
+            doubts += lower[i, g] - group_drift[g] <= reach * (1 + 1e-9)
+        for g in doubtful[:doubts]:
             if lower[i, g] - group_drift[g] > reach * (1 + 1e-9):
                 continue
             second = np.inf  # the nearest of this group that is not the row's own centre

@@ -29,11 +29,11 @@ class Axes:
     def project(self, x: np.ndarray, progress: Progress = silent) -> np.ndarray:
         scores = np.empty((len(x), len(self.directions)))
         dtype = np.float32 if x.itemsize < 8 and x.size > LARGE else np.float64
-        origin, directions = self.mean.astype(dtype), self.directions.T.astype(dtype)
+        origin, directions = _origin(self.mean, self.column_variances, dtype), self.directions.T.astype(dtype)
         offset = self.directions @ (self.mean - origin)
 
         def work(span: slice) -> None:
-            np.subtract(np.subtract(x[span], origin, dtype=dtype) @ directions, offset, out=scores[span])
+            np.subtract(_less(x[span], origin) @ directions, offset, out=scores[span])
 
         for_each(work, row_spans(x.shape), progress)
         return scores
@@ -64,6 +64,15 @@ def principal_axes(x: np.ndarray, components: int, progress: Progress = silent) 
     return Axes(mean, with_fixed_signs(directions), np.maximum(values, 0) / divisor, squares / divisor)
 
 
+def _origin(mean: np.ndarray, variances: np.ndarray, dtype: type) -> np.ndarray:
+    """What to subtract before multiplying, so that little cancels afterwards: nothing, if the data lie about 0."""
+    return (mean * 0 if np.all(np.abs(mean) <= 2 * np.sqrt(variances)) else mean).astype(dtype)
+
+
+def _less(x: np.ndarray, origin: np.ndarray) -> np.ndarray:
+    return np.subtract(x, origin, dtype=origin.dtype) if origin.any() else x.astype(origin.dtype, copy=False)
+
+
 def with_fixed_signs(directions: np.ndarray) -> np.ndarray:
     """The largest entry of each row is made positive; of equal ones, the first, whatever the rounding."""
     size = np.abs(directions)
@@ -88,15 +97,16 @@ def _axes_of_centred(centred: np.ndarray, components: int, progress: Progress) -
 def scatter_matrix(x: np.ndarray, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
     """The column means, and the sums of products of the centred columns."""
     dtype = np.float32 if x.itemsize < 8 and x.size > LARGE else np.float64
-    # Near the mean, so that little cancels below; and a constant column's own value, so that it stays 0.
+    # Measured from the first row, a constant column's mean is its value exactly, so it stays 0 below.
     first = x[0].astype(np.float64)
-    origin = (first + (x[:: max(len(x) // 500, 1)] - first).mean(axis=0)).astype(dtype)
+    sample = x[:: max(len(x) // 500, 1)] - first
+    origin = _origin(first + sample.mean(axis=0), sample.var(axis=0), dtype)
     step = max(2**17 // x.shape[1], 3000 if 200 < x.shape[1] < 2000 else 1024)  # each product also mirrors its triangle
 
     def work(span: slice) -> tuple[np.ndarray, np.ndarray]:
         sums, products = np.zeros(x.shape[1]), np.zeros((x.shape[1],) * 2)
         for part in spans(span.stop - span.start, step):
-            block = np.subtract(x[span][part], origin, dtype=dtype)
+            block = _less(x[span][part], origin)
             sums += np.ones(len(block), dtype) @ block
             products += block.T @ block
         return sums, products

@@ -23,7 +23,7 @@ from foldgui.data.readers.roles import unique_names
 
 MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " ", "wide_comma": "，"}
 LARGE = 300_000  # bytes from which polars is worth importing
-CHUNK = 2**25  # bytes between two chances to stop
+CHUNK = 2**27  # bytes between two chances to stop
 GAPS = ["NA", "NaN", "nan", "N/A", "#N/A", "?", "null", "NULL"]
 
 
@@ -191,10 +191,11 @@ def _typed_by_polars(
         while start < end:
             progress((start - begin) / (end - begin), None)
             stop = (utf8.find(b"\n", start + CHUNK, end) + 1) or end
-            chunk = utf8[start:stop]
-            if b'"' in chunk and chunk.count(b'"') % 2:  # the cut fell inside a quoted cell
-                stop, chunk = end, utf8[start:end]
-            read = {"separator": mark, "decimal_comma": commas, "null_values": GAPS}
+            if stop < end and utf8.count(b'"', start, stop) % 2:  # the cut fell inside a quoted cell
+                stop = end
+            whole = (start, stop) == (begin, len(utf8))  # then the bytes need no copying
+            chunk, skipped = (utf8, utf8.count(b"\n", 0, begin)) if whole else (utf8[start:stop], 0)
+            read = {"separator": mark, "decimal_comma": commas, "null_values": GAPS, "skip_lines": skipped}
             parts.append(pl.read_csv(chunk, has_header=False, schema=schema, **read))  # type: ignore[arg-type]
             start = stop
         return pl.concat(parts, rechunk=False)
@@ -218,9 +219,10 @@ def _typed_by_polars(
         void[void] = [not lines[place].strip(f'{mark}" '.encode()) for place in np.flatnonzero(void)]  # NA,NA stays
         columns = body.filter(~void).get_columns()
     typed: list[table.Typed] = []
+    numbers = iter(pl.DataFrame([column for column in columns if column.dtype == pl.Float64]).to_numpy().T)
     for place, (name, column) in enumerate(zip(names, columns)):
         if column.dtype == pl.Float64:
-            typed.append(column.to_numpy())
+            typed.append(next(numbers))
             continue
         progress(1.0, None)
         column = column.fill_null("")

@@ -202,7 +202,7 @@ def assemble(settled: Plan, typed: Sequence[Typed], options: ImportOptions) -> t
         raise Problem("no_rows", "There are no rows of data.")
     made = {place: column for place in keep if isinstance(column := typed[place], Column)}
     if numeric:
-        block = np.stack([one for place in numeric if isinstance(one := typed[place], np.ndarray)]).T
+        block = _side_by_side([one for place in numeric if isinstance(one := typed[place], np.ndarray)])
         if options.skip_bottom is None and _ends_in_sums(block, list(made.values())):
             block, made = block[:-1], {place: replace(c, block=c.block[:-1]) for place, c in made.items()}
             used = replace(used, skip_bottom=(used.skip_bottom or 0) + 1)
@@ -216,6 +216,14 @@ def assemble(settled: Plan, typed: Sequence[Typed], options: ImportOptions) -> t
     columns, shape = with_roles(columns, [bool(settled.names[place]) for place in keep])
     data = Dataset.of_columns("", columns, image_shape=shape, notes=(*notes, *settled.typist.notes()))
     return data.with_role(ignored, "ignored"), used
+
+
+def _side_by_side(columns: list[np.ndarray]) -> np.ndarray:
+    """One block. Columns that are all of one array already, as polars gives them, are not copied again."""
+    base, shape = columns[0].base, (len(columns[0]), len(columns))
+    if isinstance(base, np.ndarray) and base.shape == shape and all(column.base is base for column in columns):
+        return base
+    return np.stack(columns).T
 
 
 def _ends_in_sums(block: np.ndarray, words: list[Column]) -> bool:
