@@ -7,8 +7,6 @@ import os
 import tempfile
 from pathlib import Path
 
-from PIL import Image
-
 from foldgui.base.places import DOCS, writable_folder
 from foldgui.gui import widgets
 from foldgui.gui.app import application
@@ -41,7 +39,6 @@ def shoot(name, language, sample, view, settings):
         settle(window)
     path = DOCS / "images" / f"{name}.png"
     window.grab().save(str(path))
-    Image.open(path).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
     window.close()
 
 

@@ -150,7 +150,10 @@ class Grid(QTableView):
         for place, name in enumerate(sheet.names[:60]):
             texts = [
                 brief(name, 30) + "  ",
-                *(self.cells.data(self.cells.index(row, place)) for row in range(min(sheet.length, 12))),
+                *(
+                    self.cells.data(self.cells.index(row, place))
+                    for row in range(min(sheet.length, 25 if len(sheet.names) < 12 else 8))
+                ),
             ]
             self.setColumnWidth(place, min(max(map(metrics.horizontalAdvance, texts)) + 20, 300))
         if same_columns:
