@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QToolBar
 
 from foldgui.base.text import tr
@@ -26,10 +27,18 @@ class Banner(QToolBar):
         empty(self._offers)
         for name, act in offers:
             self._offers.addWidget(button(name, partial(self._take, act)))
-        self.text.setFixedHeight(max(self.text.heightForWidth(self.window().width() - 100 - 130 * len(offers)), 1))
+        self.fit()
         self.setProperty("warning", warning)
         self.style().polish(self)
         self.show()
+
+    def fit(self) -> None:
+        """A toolbar does not ask a wrapped label how tall it is at its real width."""
+        metrics = self.text.fontMetrics()
+        room = self.window().width() - 100 - metrics.horizontalAdvance("0" * 16) * self._offers.count()
+        self.text.setFixedHeight(
+            metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, self.text.text()).height()
+        )
 
     def _take(self, act: Callable[[], object]) -> None:
         self.hide()

@@ -180,10 +180,7 @@ class DataDock(Dock):
         self.size_line.setText(f"{rows} · {tr('{n:,} {n:feature|features}', n=len(data.features))}")
         self.notes.setPlainText("\n".join(filter(None, [*map(str, data.notes), credit_of(data)])))
         self.notes.setVisible(bool(data.notes or data.credit))
-        text = metrics.boundingRect(
-            0, 0, max(self.width() - 30, 250), 0, Qt.TextFlag.TextWordWrap, self.notes.toPlainText()
-        )
-        self.notes.setFixedHeight(min(text.height(), 5 * metrics.lineSpacing()) + 8)
+        self._fit_notes()
         self.options.setVisible(data.source is not None)
         self.model.set_columns(data.columns)
         self.jobs.submit(self, Request("", lambda _: gap_counts(data.columns), self.model.set_gaps, lambda _: None))
@@ -203,6 +200,15 @@ class DataDock(Dock):
         if tests:
             self.test.addItem(tr("{n:,} {n:row|rows}", n=tests))
             self.test.setCurrentIndex(self.test.count() - 1)
+
+    def _fit_notes(self) -> None:
+        metrics, room = self.fontMetrics(), max(self.width() - 30, 100)
+        text = metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, self.notes.toPlainText())
+        self.notes.setFixedHeight(min(text.height(), 5 * metrics.lineSpacing()) + 8)
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        self._fit_notes()
 
     def _choose_test(self, place: int) -> None:
         self._shown = None

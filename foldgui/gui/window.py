@@ -105,6 +105,7 @@ class Window(QMainWindow):
         # Its frame would push the status bar off a small screen.
         crowded = self.height() + 40 > room.height() and not preferences().contains("geometry")
         self.showMaximized() if crowded and QApplication.platformName() != "offscreen" else self.show()
+        self.setFocus()  # or the first toolbar button would take it, and look pressed
         self.documents.open(source or FIRST_SAMPLE)
         if not self.documents.offer_recovery() and not source and not preferences().value("welcomed", False, type=bool):
             ways = ((tr("Open a file"), "open"), (tr("Try a sample"), "samples"), (tr("Start a lab"), "labs"))
@@ -140,9 +141,8 @@ class Window(QMainWindow):
 
     def _size_left(self, width: int) -> None:
         width = round(width * self.workspace.look.zoom)
-        self.resizeDocks(
-            [self.docks["data"], self.docks["table"]], [width, self.width() - width], Qt.Orientation.Horizontal
-        )
+        docks = [self.docks["data"], self.active_panel() or self.docks["table"]]
+        self.resizeDocks(docks, [width, self.width() - width], Qt.Orientation.Horizontal)
 
     def restore_layout(self, layout: str) -> None:
         shown = self.banner.isVisible()
@@ -238,7 +238,11 @@ class Window(QMainWindow):
 
     def _follow_preferences(self) -> None:
         apply_theme(look := preferred_look())
+        zoomed = look.zoom != self.workspace.look.zoom and self.isVisible()
         self.workspace.set_look(look)
+        if zoomed:
+            self._size_left(290)
+            self.banner.fit()
 
     def switch_language(self, code: str) -> None:
         """Each window is built anew around its workspace."""
