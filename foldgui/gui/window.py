@@ -87,7 +87,7 @@ class Window(QMainWindow):
         self.progress.setFixedSize(180, 10)
         self.stop = widgets.button(tr("Stop"), self.jobs.stop)
         self.stop.setStyleSheet("padding: 0px 10px")
-        self._working = widgets.holding(widgets.box(self.job_title, self.progress, self.stop))
+        self._working = widgets.holding(widgets.box(None, self.job_title, self.progress, self.stop))
         self.statusBar().addPermanentWidget(self._working)
         self.statusBar().setMinimumHeight(self._working.sizeHint().height() + 6)
         self._working.hide()

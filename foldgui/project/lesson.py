@@ -9,6 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from foldgui.analyses import ANALYSES, WITHOUT_DATA
 from foldgui.analyses.space import Folding
@@ -18,6 +19,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent
 from foldgui.base.settings import specs
 from foldgui.base.text import brief, listing, tr
+from foldgui.data.dataset import Dataset
 from foldgui.data.readers.files import as_utf8, contents
 from foldgui.data.samples import SAMPLES
 from foldgui.project.loading import SAMPLE, load
@@ -80,21 +82,24 @@ class Lab:
     steps: list[Step]
 
 
+# By data and analysis, so that a second try at an answer is checked at once.
+_summaries: WeakKeyDictionary[Dataset, dict[Any, Any]] = WeakKeyDictionary()
+
+
 class LiveValues:
     """Numbers such as `knn.test_scores.5`, from the summaries of the analyses as they are set up now."""
 
     def __init__(self, work: Work, line: int, progress: Progress) -> None:
         self._work, self._line, self._progress = work, line, progress
-        self._summaries: dict[str, Any] = {}
 
     def value(self, path: str) -> float:
         name, *keys = path.split(".")
         if name not in ANALYSES:
             return float(path)
-        if name not in self._summaries:
-            data = None if name in WITHOUT_DATA else self._work.data
-            self._summaries[name] = self._work.analysis(name).run(data, self._progress).summary()
-        value = self._summaries[name]
+        analysis, known = self._work.analysis(name), _summaries.setdefault(self._work.data, {})
+        if analysis not in known:
+            known[analysis] = analysis.run(None if name in WITHOUT_DATA else self._work.data, self._progress).summary()
+        value = known[analysis]
         try:
             for key in keys:
                 value = value[int(key) - 1] if isinstance(value, list) else value[key]

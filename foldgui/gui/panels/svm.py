@@ -44,7 +44,7 @@ class Options(PlaneOptions, TurnOptions):
 def _map(scene: Scene, result: SvmResult, machine: Machine, aspect: float) -> tuple[Grid, list[Layer]]:
     plane, columns = result.space.plane(scene.quiet), result.space.x.shape[1]
     if columns == 2 and machine.kernel.shift_free and machine.classes == 2:
-        size = 256
+        size = 176
     else:  # every cell meets every support vector
         size = int(np.clip(np.sqrt(3e7 / (len(machine.support) * (machine.classes + columns / 20))), 64, 160))
     grid = Grid.over(plane.xy, aspect, size)
