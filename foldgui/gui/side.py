@@ -123,12 +123,12 @@ class Side(QScrollArea):
     def _chain_tabs(self) -> None:
         """Fields are made after the rest, and would else come last in the tab order."""
         buttons = [self.actions_box.itemAt(place).widget() for place in range(self.actions_box.count())]  # type: ignore[union-attr]
-        parts: list[Any] = [self, *self._forms[:1], self.brushes, self.more, *self._forms[1:], *buttons, self.notes]
+        parts: list[Any] = [*self._forms[:1], self.brushes, self.more, *self._forms[1:], *buttons, self.notes]
         stops = [
             self,
             *(
                 w
-                for part in parts[1:]
+                for part in parts
                 for w in [part, *part.findChildren(QWidget)]
                 if w.focusPolicy() & Qt.FocusPolicy.TabFocus and w.window() is self.window()
             ),
