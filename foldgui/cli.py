@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from foldgui.analyses import ANALYSES, WITHOUT_DATA
 from foldgui.base import VERSION
+from foldgui.base.files import unwritable
 from foldgui.base.language import LANGUAGES
 from foldgui.base.problem import Problem
 from foldgui.base.settings import specs
@@ -128,7 +129,7 @@ def _folder(path: Path) -> Path:
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise Problem("unwritable", "{path} cannot be written: {why}.", path=str(path), why=error.strerror) from None
+        raise unwritable(path, error) from None
     return path
 
 

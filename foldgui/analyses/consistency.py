@@ -13,6 +13,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
+from foldgui.base.threads import serial_blas
 from foldgui.data.dataset import Dataset
 
 STEPS = 7
@@ -28,6 +29,7 @@ class Consistency(OnData):
     kind: str = setting("pca", mark("Kind of fold"), mark("The fold that is put to the test."), choices=FOLD_KINDS)
     seed: int = seed_setting()
 
+    @serial_blas()
     def run(self, data: Dataset, progress: Progress = silent) -> "ConsistencyResult":
         """A partial result follows each number of rows. Scaling and fold are fitted anew on each draw."""
         data, notes = with_test_rows(data, self.seed)

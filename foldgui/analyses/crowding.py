@@ -9,6 +9,7 @@ from foldgui.analyses.result import Result, Table
 from foldgui.base.progress import Progress, silent
 from foldgui.base.settings import Settings, seed_setting, setting
 from foldgui.base.text import mark, tr
+from foldgui.base.threads import serial_blas
 from foldgui.data.dataset import Dataset
 
 QUERIES = 50
@@ -26,6 +27,7 @@ class Crowding(Settings):
     )
     seed: int = seed_setting()
 
+    @serial_blas()
     def run(self, data: Dataset | None = None, progress: Progress = silent) -> "CrowdingResult":
         """`data` is not used."""
         rng, squares = np.random.default_rng(self.seed), np.zeros((QUERIES, self.rows))

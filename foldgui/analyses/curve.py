@@ -27,19 +27,17 @@ class Curve:
         unit = 1.0 if classes else float(truth.std()) or 1.0
         return Curve(truth, classes, predictions, np.zeros(classes or 1), np.zeros((classes or 2, k)), unit)
 
-    def block(self, places: np.ndarray, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Keep a block's predictions, and return its share for `plus`. Blocks may call this at once."""
+    def plus(self, places: np.ndarray, predicted: np.ndarray) -> "Curve":
+        """With a block of rows scored. Its predictions go into the array that all stages of the curve share."""
         kept, truth = places < len(self.predictions), self.truth[places]
         self.predictions[places[kept]] = predicted if kept.all() else predicted[kept]
+        sums = self.sums.copy()
         if not self.classes:
             errors = ((predicted - truth[:, None]) / self.unit) ** 2
-            return np.array([len(places)]), np.array([errors.sum(axis=0), (errors**2).sum(axis=0)])
-        right = np.zeros(self.sums.shape)
-        _count_right(truth, predicted, right)
-        return np.bincount(truth, minlength=self.classes), right
-
-    def plus(self, share: tuple[np.ndarray, np.ndarray]) -> "Curve":
-        return replace(self, counts=self.counts + share[0], sums=self.sums + share[1])
+            sums += errors.sum(axis=0), (errors**2).sum(axis=0)
+            return replace(self, counts=self.counts + len(places), sums=sums)
+        _count_right(truth, predicted, sums)
+        return replace(self, counts=self.counts + np.bincount(truth, minlength=self.classes), sums=sums)
 
     @property
     def rows(self) -> int:

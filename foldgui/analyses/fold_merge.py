@@ -14,7 +14,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
-from foldgui.base.threads import block_progress, in_parallel
+from foldgui.base.threads import block_progress, in_parallel, serial_blas
 from foldgui.compute import machine, starts
 from foldgui.compute.condense import condensed
 from foldgui.compute.kernels import Kernel
@@ -79,6 +79,7 @@ class FoldMerge(OnData):
     )
     seed: int = seed_setting()
 
+    @serial_blas()
     def run(self, data: Dataset, progress: Progress = silent) -> "FoldMergeResult":
         """A partial result follows each trial."""
         data, notes = with_test_rows(data, self.seed)

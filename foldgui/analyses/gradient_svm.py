@@ -13,6 +13,7 @@ from foldgui.base.problem import Notes, Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
+from foldgui.base.threads import serial_blas
 from foldgui.compute import machine
 from foldgui.compute.kernels import Kernel
 from foldgui.compute.products import require_device
@@ -52,6 +53,7 @@ class GradientSvm(AfterFold):
     device: str = device_setting()
     seed: int = seed_setting()
 
+    @serial_blas()
     def run(self, data: Dataset, progress: Progress = silent) -> "GradientResult":
         """A partial result follows each epoch."""
         require_device(self.device)

@@ -11,7 +11,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
-from foldgui.base.threads import row_spans
+from foldgui.base.threads import row_spans, serial_blas
 from foldgui.compute import starts
 from foldgui.compute.lloyd import Lloyd, two_nearest
 from foldgui.data.dataset import Dataset
@@ -44,6 +44,7 @@ class KMeans(AfterFold):
                 raise Problem("bad_start", "The start must be a table of finite numbers, one row for each centre.")
             object.__setattr__(self, "start", tuple(map(tuple, start.tolist())))
 
+    @serial_blas()
     def run(self, data: Dataset, progress: Progress = silent) -> "KMeansResult":
         space = self.space(data, stage(progress, 0, 0.1))
         notes = list(space.notes)

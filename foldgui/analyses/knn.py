@@ -1,5 +1,6 @@
 """K nearest neighbours, for every K from one search."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
+from foldgui.base.threads import serial_blas
 from foldgui.compute.neighbours import Distance, Neighbours, nearest, without_self
 from foldgui.compute.products import require_device
 from foldgui.compute.votes import running_means, running_winners, vote_weights
@@ -75,84 +77,82 @@ class KnnSweep(ByNeighbours):
     )
     seed: int = seed_setting()
 
+    @serial_blas()
     def run(self, data: Dataset, progress: Progress = silent) -> "KnnResult":
         """Partial results have curves over the rows searched so far; the test curve comes first."""
-        space = self.space(data, stage(progress, 0, 0), needs_target=True)
-        classes, rows, tests = len(space.target.levels), len(space.x), len(space.test_x)
-        notes = [*space.notes, *(class_notes(space) if classes else ())]
-        # Without test rows there is nothing else to report, so validation stays on.
-        validation = "loo" if self.validation == "none" and not tests else self.validation
+        result = self._checked(self.space(data, stage(progress, 0, 0), needs_target=True))
+        space, validation, done = result.space, self._validation_in(result.space), 0.0
+        total = len(space.test_x) + len(space.x) * {"none": 0, "loo": 1, "folds": 2}[validation]
+
+        def waiting(fraction: float, partial: Any = None, /) -> None:
+            progress(done, None)
+
+        search = Neighbours(space.x, result.k_max + (validation != "none"), total, self.distance, waiting)
+        for rows, curves in self._curves(space, result.k_max, search, waiting):
+            result, done = replace(result, **curves), done + rows / total
+            progress(min(done, 1), result)
+        return replace(result, finished=True)
+
+    def _validation_in(self, space: Space) -> str:
+        """Without test rows there is nothing else to report, so validation stays on."""
+        return "loo" if self.validation == "none" and not len(space.test_x) else self.validation
+
+    def _checked(self, space: Space) -> "KnnResult":
+        """A result with its notes and its largest K, but no curves yet."""
+        rows, validation = len(space.x), self._validation_in(space)
+        notes = [*space.notes, *(class_notes(space) if space.target.levels else ())]
         if validation != self.validation:
             notes.append(Problem("no_test_rows", "There are no test rows, so validation stays on."))
         most = {"none": rows, "loo": rows - 1, "folds": rows - -(-rows // self.folds)}[validation]
         if most < 1:
             raise Problem("too_few_rows", "Validation needs at least two training rows.")
-        k = clipped(self.k_max, most, tr("Largest K"), notes)
-        y = self._truth(space, space.rows)
-        if not classes and y.min() == y.max():
+        if not space.target.levels and np.ptp(_truth(space, space.rows)) == 0:
             raise Problem("constant_target", "The target has one value, so there is nothing to predict.")
-        total = tests + rows * {"none": 0, "loo": 1, "folds": 2}[validation]
-        result = KnnResult(tuple(notes), self, space, k)
-        search = Neighbours(space.x, k + (validation != "none"), total, self.distance, stage(progress, 0, 0))
-        done = 0
+        k_max = clipped(self.k_max, most, tr("Largest K"), notes)
+        return KnnResult(tuple(notes), self, space, k_max)
 
-        def waiting(fraction: float, partial: Any = None, /) -> None:
-            progress(done / total, None)
+    def _curves(
+        self, space: Space, k: int, search: Neighbours, progress: Progress
+    ) -> Iterator[tuple[int, dict[str, Any]]]:
+        """For each block of queries: its size, and the curves that it made grow, by their names in the result."""
+        classes, y, validation = len(space.target.levels), _truth(space, space.rows), self._validation_in(space)
 
-        def score(name: str, curve: Curve, search: Neighbours, y: np.ndarray, x: np.ndarray, at: np.ndarray) -> Curve:
-            nonlocal result, done
-
-            def use(span: slice, found: np.ndarray, distances: np.ndarray) -> Any:
-                return curve.block(at[span], self.votes(y[found[:, :k]], distances[:, :k], classes))
-
-            grown = curve
-            for share in search.each_block(x, use, waiting):
-                grown, done = grown.plus(share), done + int(share[0].sum())
-                result = replace(result, **{name: grown})  # type: ignore[arg-type]
-                progress(done / total, result)
-            return grown
-
-        if tests:
-            score(
-                "test",
-                Curve.empty(self._truth(space, space.test_rows), classes, k),
-                search,
-                y,
-                space.test_x,
-                np.arange(tests),
+        def predicted(search: Neighbours, y: np.ndarray, x: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+            return search.each_block(
+                x, lambda span, found, far: (span, self.votes(y[found[:, :k]], far[:, :k], classes)), progress
             )
+
+        if len(space.test_x):
+            test = Curve.empty(_truth(space, space.test_rows), classes, k)
+            for span, votes in predicted(search, y, space.test_x):
+                yield len(votes), {"test": (test := test.plus(np.r_[span], votes))}
         if validation == "none":
-            return replace(result, finished=True)
+            return
         held, own = Curve.empty(y, classes, k), Curve.empty(y, classes, k, keep=False)
-        if validation == "folds":
-            for places, part in space.splits(self.folds, self.seed):
-                inner = self.space(part, waiting, needs_target=True)
-                inner_search = Neighbours(inner.x, k, len(places), self.distance)
-                held = score("validation", held, inner_search, self._truth(inner, inner.rows), inner.test_x, places)
+        for places, part in space.splits(self.folds, self.seed) if validation == "folds" else ():
+            inner = self.space(part, progress, needs_target=True)
+            others = Neighbours(inner.x, k, len(places), self.distance, progress)
+            for span, votes in predicted(others, _truth(inner, inner.rows), inner.test_x):
+                yield len(votes), {"validation": (held := held.plus(places[span], votes))}
 
-        def both(span: slice, found: np.ndarray, distances: np.ndarray) -> Any:
-            places = np.arange(span.start, span.stop)
-            shares = [own.block(places, self.votes(y[found[:, :k]], distances[:, :k], classes))]
-            if validation == "loo":
-                found, distances = without_self(places, found, distances)
-                shares.append(held.block(places, self.votes(y[found], distances, classes)))
-            return shares
+        def with_and_without(span: slice, found: np.ndarray, far: np.ndarray) -> tuple[slice, list[np.ndarray]]:
+            lists = [(found[:, :k], far[:, :k])]
+            lists += [without_self(np.r_[span], found, far)] if validation == "loo" else []
+            return span, [self.votes(y[rows], distances, classes) for rows, distances in lists]
 
-        for own_share, *held_share in search.each_block(space.x, both, waiting):
-            own, done = own.plus(own_share), done + int(own_share[0].sum())
-            held = held.plus(*held_share) if held_share else held
-            result = replace(result, training=own, validation=held)
-            progress(done / total, result)
-        return replace(result, finished=True)
+        for span, (votes, *left_out) in search.each_block(space.x, with_and_without, progress):
+            own = own.plus(np.r_[span], votes)
+            held = held.plus(np.r_[span], *left_out) if left_out else held
+            yield len(votes), {"training": own, "validation": held}
 
     def votes(self, labels: np.ndarray, distances: np.ndarray, classes: int) -> np.ndarray:
         """What the first 1, 2, ... neighbours predict."""
         weights = vote_weights(distances, self.weights == "distance")
         return running_winners(labels, weights, classes) if classes else running_means(labels, weights)
 
-    @staticmethod
-    def _truth(space: Space, rows: np.ndarray) -> np.ndarray:
-        return space.target.values[rows].astype(np.int32 if space.target.levels else np.float64)
+
+def _truth(space: Space, rows: np.ndarray) -> np.ndarray:
+    return space.target.values[rows].astype(np.int32 if space.target.levels else np.float64)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -203,7 +203,7 @@ class KnnResult(Result):
 
     def codes_for(self, queries: np.ndarray, k: int, progress: Progress = silent) -> np.ndarray:
         """Class codes, or amounts, for rows of the space."""
-        y = self.analysis._truth(self.space, self.space.rows)
+        y = _truth(self.space, self.space.rows)
         search = Neighbours(self.space.x, min(k, len(y)), len(queries), self.analysis.distance, stage(progress, 0, 0))
         blocks = search.each_block(
             queries, lambda _, found, far: self.analysis.votes(y[found], far, self.classes)[:, -1], progress

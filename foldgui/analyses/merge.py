@@ -15,7 +15,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
-from foldgui.base.threads import row_spans
+from foldgui.base.threads import row_spans, serial_blas
 from foldgui.data.dataset import Dataset
 
 MODELS = {
@@ -53,6 +53,7 @@ class Merge(OnData):
     )
     seed: int = seed_setting()
 
+    @serial_blas()
     def run(self, data: Dataset, progress: Progress = silent) -> "MergeResult":
         data, notes = with_test_rows(data, self.seed) if data.target else (data, [])
         space = self.space(data, stage(progress, 0, 0), needs_target=data.target is not None)

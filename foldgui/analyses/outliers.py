@@ -12,6 +12,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import setting
 from foldgui.base.text import mark, tr
+from foldgui.base.threads import serial_blas
 from foldgui.compute.neighbours import Neighbours
 from foldgui.compute.votes import running_winners, vote_weights
 from foldgui.data.dataset import Dataset
@@ -40,6 +41,7 @@ class Outliers(ByNeighbours):
         slider=(1, 50),
     )
 
+    @serial_blas()
     def run(self, data: Dataset, progress: Progress = silent) -> "OutliersResult":
         space = self.space(data, stage(progress, 0, 0), needs_target=self.method == "label")
         rows, tests, notes = len(space.x), len(space.test_x), list(space.notes)

@@ -12,7 +12,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import setting
 from foldgui.base.text import mark, tr
-from foldgui.base.threads import in_parallel, row_spans
+from foldgui.base.threads import in_parallel, row_spans, serial_blas
 from foldgui.compute.pca import Axes, principal_axes
 from foldgui.data.dataset import Dataset
 
@@ -37,6 +37,7 @@ class Pca(OnData):
     )
     gamma: float | None = gamma_setting(lambda self: self.kernel == "rbf")
 
+    @serial_blas()
     def run(self, data: Dataset, progress: Progress = silent) -> "PcaResult":
         space = self.space(data, stage(progress, 0, 0.2))
         if len(space.x) < 2:

@@ -13,7 +13,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
-from foldgui.base.threads import block_progress, in_parallel
+from foldgui.base.threads import block_progress, in_parallel, serial_blas
 from foldgui.compute import machine
 from foldgui.compute.kernels import Kernel
 from foldgui.compute.machine import Machine
@@ -66,6 +66,7 @@ class Svm(AfterFold):
     device: str = device_setting()
     seed: int = seed_setting()
 
+    @serial_blas()
     def run(self, data: Dataset, progress: Progress = silent) -> "SvmResult":
         require_device(self.device)
         space = self.space(data, stage(progress, 0, 0.05), needs_target=True)

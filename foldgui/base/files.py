@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a full disk never leaves half of one."""
+"""Writing files so that a crash or a full disk never leaves half of one, and what to say when the system refuses."""
 
 import os
 import secrets
@@ -8,6 +8,16 @@ from pathlib import Path
 from typing import BinaryIO
 
 from foldgui.base.problem import Problem
+
+
+def unreadable(path: Path, error: OSError) -> Problem:
+    if isinstance(error, FileNotFoundError):
+        return Problem("no_such_file", "There is no file {path}.", path=str(path))
+    return Problem("unreadable", "{path} cannot be read: {why}.", path=str(path), why=error.strerror)
+
+
+def unwritable(path: Path, error: OSError) -> Problem:
+    return Problem("unwritable", "{path} cannot be written: {why}.", path=str(path), why=error.strerror)
 
 
 @contextmanager
@@ -24,7 +34,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.chmod(path.stat().st_mode)
         draft.replace(path)
     except OSError as error:
-        raise Problem("unwritable", "{path} cannot be written: {why}.", path=str(path), why=error.strerror) from None
+        raise unwritable(path, error) from None
     finally:
         with suppress(OSError):
             draft.unlink()

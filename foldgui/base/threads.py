@@ -57,8 +57,8 @@ def _blas(with_scipy: bool) -> Any:
 def serial_blas() -> Iterator[None]:
     """Keep BLAS to one thread a call. The limit is global, so overlapping jobs share it.
 
-    Solvers that make many small calls need it too: BLAS threads wait for each other by spinning, and
-    were twenty times slower while another program held a core.
+    BLAS threads wait by spinning. One threaded call thus takes a core from the blocks that follow it, and
+    solvers that make many small calls are twenty times slower while another program holds a core.
     """
     global _users
     with _lock:
@@ -104,16 +104,21 @@ def block_progress(progress: Progress) -> Progress:
     return checkpoint if in_worker() else progress
 
 
+def in_turn(work: Callable[[T], R], items: Sequence[T], progress: Progress = silent) -> Iterator[R]:
+    """`work` of each item, on the caller's thread."""
+    for done, item in enumerate(items):
+        checkpoint()
+        progress(done / len(items), None)
+        yield work(item)
+
+
 def in_parallel(work: Callable[[T], R], items: Sequence[T], progress: Progress = silent) -> Iterator[R]:
     """`work` of each item, in order. Only a few results wait at a time, so memory stays bounded.
 
     Inside another block it runs serially, so the outermost loop gets the cores.
     """
     if len(items) <= 1 or in_worker():
-        for done, item in enumerate(items):
-            checkpoint()
-            progress(done / len(items), None)
-            yield work(item)
+        yield from in_turn(work, items, progress)
         return
     waiting: deque[Future[R]] = deque()
     abandoned = threading.Event()

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from foldgui.base.progress import Progress, stage
-from foldgui.base.threads import CORES, for_each, spans
+from foldgui.base.threads import CORES, for_each, row_spans, spans
 from foldgui.compute import smo
 from foldgui.compute.jit import compiled
 from foldgui.compute.kernels import Gram, Packed
@@ -15,6 +15,7 @@ TOLERANCE = 1e-3  # LIBSVM's
 CACHE_BYTES = 768 * 2**20  # for all class pairs that run at once
 NEWCOMERS = 256  # rows that join the working set in a round
 MOST_WORKING = 2048
+WHOLE_WORK = 1e8  # multiplications, about, up to which an easy problem is one working set
 IDLE_ROUNDS = 60  # rounds without a gain beyond rounding, after which the solver gives up
 
 
@@ -30,8 +31,11 @@ def solve(gram: Gram, rows: Packed, y: np.ndarray, c: np.ndarray, progress: Prog
     """`y` is ±1, and `c` bounds each row's α."""
     low, high = np.where(y > 0, 0.0, -c), np.where(y > 0, c, 0.0)
     w, pull = np.zeros(len(y)), y.astype(np.float64)
-    if len(y) <= NEWCOMERS:  # all of it is one working set, which usually settles it
-        smo.improve(gram.between(rows, rows).astype(np.float64), w, pull, low, high, TOLERANCE * 0.9, progress)
+    easy = gram.dtype == np.float32  # C is low, so SMO takes about a step for each support vector
+    if len(y) <= NEWCOMERS or (easy and len(y) ** 2 * (rows.values.shape[1] + 16) < WHOLE_WORK):
+        kernel = np.empty((len(y), len(y)), gram.dtype)
+        for_each(lambda part: gram.between(rows[part], rows, kernel[part]), row_spans(kernel.shape, 2**19))
+        smo.improve(kernel, w, pull, low, high, TOLERANCE * 0.9, progress)
     cache, jitter = None, np.zeros(0)
     objective, idle, done, recent = -float(w @ (y + pull)) / 2, 0, 0.0, np.zeros(0, np.int64)
     while True:

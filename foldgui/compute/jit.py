@@ -10,6 +10,14 @@ import numpy as np
 from foldgui.base.places import writable_folder
 
 
+def load_numba() -> Any:
+    # With cache=True numba raises if it finds no folder to write to.
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(writable_folder("kernels")))
+    import numba
+
+    return numba
+
+
 class Compiled:
     """A serial loop that releases the GIL. Sums may be reordered, which lets them use SIMD.
 
@@ -21,17 +29,13 @@ class Compiled:
 
     @cached_property
     def _dispatcher(self) -> Any:
-        # With cache=True numba raises if it finds no folder to write to.
-        os.environ.setdefault("NUMBA_CACHE_DIR", str(writable_folder("kernels")))
-        import numba
-
         options = {
             "error_model": "numpy",
             "fastmath": {"reassoc", "contract", "nsz"},
             "_nrt": False,
             "forceinline": True,
         }
-        return numba.njit(cache=True, nogil=True, **options)(self._loop)
+        return load_numba().njit(cache=True, nogil=True, **options)(self._loop)
 
     @property
     def _numba_type_(self) -> Any:

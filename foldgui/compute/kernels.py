@@ -85,11 +85,11 @@ class Gram:
             terms = 128.0 * (values.sum(axis=1, dtype=np.float64) + 64 * x.shape[1])
         return Packed(values, terms)
 
-    def between(self, a: Packed, b: Packed) -> np.ndarray:
+    def between(self, a: Packed, b: Packed, out: np.ndarray | None = None) -> np.ndarray:
         left, right = a.values, b.values
         if left.dtype != right.dtype:
             left, right = left.astype(np.float64, copy=False), right.astype(np.float64, copy=False)
-        out = np.empty((len(a), len(b)), self.dtype)
+        out = np.empty((len(a), len(b)), self.dtype) if out is None else out
         if self.kernel.name == "laplacian":
             _absolute_gaps(frozen(left), frozen(right), -self.kernel.gamma, out)
         elif self.kernel.name == "rbf" and left.shape[1] <= 4 and not self._bytes:

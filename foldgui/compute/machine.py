@@ -1,13 +1,13 @@
 """A support vector machine for any number of classes, by one-vs-one."""
 
 from dataclasses import dataclass
-from itertools import chain, combinations
+from itertools import combinations
 
 import numpy as np
 
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
-from foldgui.base.threads import block_progress, checkpoint, in_parallel, serial_blas, spans
+from foldgui.base.threads import block_progress, checkpoint, in_parallel, in_turn, serial_blas, spans
 from foldgui.compute import dual
 from foldgui.compute.jit import compiled
 from foldgui.compute.kernels import FloatType, Gram, Kernel
@@ -73,12 +73,14 @@ class Machine:
         for axis, ticks in enumerate((xs, ys)):
             gram = Gram(self.kernel, self.vectors[:, [axis]].astype(np.float64), dtype, 0)
             side = gram.between(gram.pack(ticks[:, None]), gram.rows)
-            sides.append(np.where(side > 1e-15, side, 0))  # or their products would be denormal
+            sides.append(np.maximum(side, 1e-15, out=side))  # or their products would be denormal
         across, up = sides
         weights = self.weights.astype(dtype)
         if self.classes == 2:
-            value = (up * weights.sum(axis=1)) @ across.T + dtype(self.biases[0, 1])
-            return (value >= 0).view(np.uint8), np.abs(value)
+            up *= weights.sum(axis=1)
+            value = up @ across.T
+            value += dtype(self.biases[0, 1])
+            return (value >= 0).view(np.uint8), np.abs(value, out=value)
         shares = np.zeros((len(ys), len(xs), self.classes, self.classes), dtype)
         for code, own in enumerate(self._by_class()):
             progress(code / self.classes, None)
@@ -125,9 +127,8 @@ def fit(
     weights, biases = np.zeros((len(x), classes)), np.zeros((classes, classes))
     objective, converged = 0.0, True
     # Tiny pairs are mostly Python, which a second thread only slows.
-    batches = spans(len(pairs), 1 if 2 * len(x) > dual.NEWCOMERS * classes or x.shape[1] > 200 else len(pairs))
-    solved = in_parallel(lambda batch: list(map(work, pairs[batch])), batches, progress)
-    for (rows, solution), (a, b) in zip(chain.from_iterable(solved), pairs):
+    each = in_parallel if 2 * len(x) > dual.NEWCOMERS * classes or x.shape[1] > 200 else in_turn
+    for (rows, solution), (a, b) in zip(each(work, pairs, progress), pairs):
         weights[rows, a + b - codes[rows]] = solution.weights
         biases[a, b] = biases[b, a] = solution.bias
         objective, converged = objective + solution.objective, converged and solution.converged

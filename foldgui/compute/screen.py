@@ -1,6 +1,6 @@
 """Cheap lower bounds on distances, which rule out most rows as neighbours.
 
-A bound is `row_norm + query_norm - 2 * product`. Rounding is paid for by shrinking the norms, so a
+A bound is `row_term + query_term - 2 * product`. Rounding is paid for by shrinking the terms, so a
 bound never exceeds the true distance and the search stays exact.
 """
 
@@ -11,8 +11,11 @@ from foldgui.base.threads import for_each, serial_blas, spans
 from foldgui.compute.jit import compiled
 from foldgui.compute.products import byte_type, product, signed
 
-SAMPLE = 2048  # rows from which the centre and the leading directions are taken
-KEPT_VARIANCE = 0.92  # measured best on MNIST and Fashion-MNIST: fewer directions mean more rechecks
+RUN = 32  # rows whose verdicts share one word
+SAMPLE = 2048  # rows from which the leading directions are taken
+KEPT_VARIANCE = 0.91  # measured best on MNIST and Fashion-MNIST: fewer directions mean more rechecks
+LIVELY_VARIANCE = 0.95  # the same, for plain columns
+MOST_BY_COLUMNS = 192  # on rows up to this long, storing a block product costs more than BLAS saves
 ROUNDING = 2.0**-23
 
 
@@ -26,60 +29,87 @@ class Screen:
         self, x: np.ndarray, order: np.ndarray, p: float, queries: int, device: str, progress: Progress
     ) -> None:
         columns = x.shape[1]
-        self.norm = 1.0 if p < 2 else 2.0 if p < 6 else np.inf
-        self._device = device
+        self._p, self._device = p, device
+        self._norm = 1.0 if p < 2 else 2.0 if p < 6 else np.inf
         few = x[order[:64]].astype(np.float64)
         self._centre = few.mean(axis=0)
+        few -= self._centre
         # A power of two near the data's spread, so that float32 neither overflows nor underflows.
-        self._unit = float(np.ldexp(1.0, int(np.frexp(np.abs(few - self._centre).max())[1])))
+        self._unit = float(np.ldexp(1.0, int(np.frexp(np.abs(few).max())[1])))
+        self._slack = (columns + 16) * ROUNDING * (1 if self._norm == 2 else 2)
+        self._columns = np.arange(columns)
         self._basis: np.ndarray | None = None
         self._int8 = False
-        self._slack = (columns + 16) * ROUNDING
         if p == 2 and 96 <= columns <= 2048 and min(queries, len(order)) > 2 * columns and len(order) > 2 * SAMPLE:
             self._find_basis(x, order[:SAMPLE])
-        if self._basis is None and x.dtype == np.uint8 and self.norm == 2:
+        if self._basis is None and x.dtype == np.uint8 and self._norm == 2 and columns > MOST_BY_COLUMNS:
             self._int8 = byte_type(columns, queries * len(order) * columns, device) is np.int8
-            self._unit = 1.0 if self._int8 else self._unit
+        if self._int8:
+            self._unit = 1.0
+        elif self._basis is None and p == 2 and columns >= 96:
+            self._find_lively_columns(few / self._unit)
         # A distance times this is at least the screen's own, by Hölder's inequality.
-        self.scale = columns ** max(1 / self.norm - 1 / p, 0) / self._unit
-        width = columns if self._basis is None else self._basis.shape[1]
-        self.rows = np.empty((len(order), width), np.int8 if self._int8 else np.float32)
-        self.norms = np.empty(len(order), np.float32)
+        self._scale = columns ** max(1 / self._norm - 1 / p, 0) / self._unit
+        self._width = len(self._columns) if self._basis is None else self._basis.shape[1]
+        self.by_product = self._norm == 2 and (self._width > MOST_BY_COLUMNS or device != "cpu")
+        self._fill(x, order, progress)
+
+    def _fill(self, x: np.ndarray, order: np.ndarray, progress: Progress) -> None:
+        """The last run is filled up with copies of a row, whose term is NaN so that they never pass."""
+        padded = np.pad(order, (0, -len(order) % RUN), "edge")
+        shape = (RUN, self._width) if self.by_product else (self._width, RUN)
+        self._runs = np.empty((len(padded) // RUN, *shape), np.int8 if self._int8 else np.float32)
+        self._terms = np.empty((len(padded) // RUN, RUN), np.float32)
 
         def fill(span: slice) -> None:
-            self.pack(x, order[span], self.rows[span], self.norms[span])
+            rows, terms = self.packed(x, padded[span.start * RUN : span.stop * RUN])
+            rows = rows.reshape(-1, RUN, self._width)
+            self._runs[span], self._terms[span] = rows if self.by_product else rows.mT, terms.reshape(-1, RUN)
 
-        for_each(fill, spans(len(order), max(2**19 // columns, 64)), progress)
+        for_each(fill, spans(len(self._runs), 2**19 // RUN // x.shape[1]), progress)
+        self._terms.ravel()[len(order) :] = np.nan
 
-    def pack(self, x: np.ndarray, which: np.ndarray, rows: np.ndarray, norms: np.ndarray) -> None:
-        """Write `x[which]` into `rows`, and their shrunken squared norms into `norms`."""
+    def packed(self, x: np.ndarray, which: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`x[which]` as the screen sees them, and their shrunken terms."""
         if self._int8:
-            rows[:] = signed(x[which], np.int8)
-            norms[:] = np.einsum("ij,ij->i", rows, rows, dtype=np.int32) * (1 - 16 * ROUNDING)
-            return
-        centred = rows if self._basis is None else np.empty((len(which), x.shape[1]), np.float32)
-        _centre(x, which, self._centre, 1 / self._unit, centred, norms)
-        if self.norm != 2:
-            norms[:] = -self._slack * np.abs(rows).sum(axis=1)
-        elif self._basis is None:
-            norms *= 1 - self._slack
-        else:
-            np.matmul(centred, self._basis, out=rows)
-            norms[:] = np.einsum("ij,ij->i", rows, rows) - self._slack * norms
+            rows = signed(x[which], np.int8)
+            return rows, (np.einsum("ij,ij->i", rows, rows, dtype=np.int32) * (1 - 16 * ROUNDING)).astype(np.float32)
+        rows, squares = np.empty((len(which), len(self._columns)), np.float32), np.empty(len(which), np.float32)
+        _centre(x, which, self._columns, self._centre, 1 / self._unit, np.empty(rows.shape[1], x.dtype), rows, squares)
+        if self._norm != 2:
+            ones = np.ones(rows.shape[1], np.float32)
+            return rows, (rows @ ones if self._norm == 1 else 0) - np.float32(self._slack) * (np.abs(rows) @ ones)
+        if self._basis is None:
+            return rows, squares * np.float32(1 - self._slack)
+        rows = rows @ self._basis
+        return rows, np.einsum("ij,ij->i", rows, rows) - np.float32(self._slack) * squares
 
-    def products(self, queries: np.ndarray, tile: slice) -> np.ndarray:
-        """The third term of the bounds between packed queries and a tile of rows."""
-        if self.norm == 2:
-            return product(queries, self.rows[tile], self._device)
-        out = np.zeros((len(queries), tile.stop - tile.start), np.float32)
-        _gaps(queries, np.ascontiguousarray(self.rows[tile].T), self.norm == 1, out)
+    def passing(self, queries: np.ndarray, terms: np.ndarray, bars: np.ndarray, runs: slice) -> np.ndarray:
+        """For each packed query and each run, a bit for every row that may lie within the query's bar."""
+        from foldgui.compute import lanes
+
+        limits, out = np.empty_like(terms), np.empty((len(queries), runs.stop - runs.start), np.uint32)
+        _limits(bars, terms, self._p, self._scale, self._norm, limits)
+        if self.by_product:
+            products = product(queries, self._runs[runs].reshape(-1, self._width), self._device)
+            lanes.pass_by_products(products, self._terms[runs].ravel(), limits, out)
+        else:
+            lanes.pass_by_columns(queries, self._runs[runs], self._norm, self._terms[runs].ravel(), limits, out)
         return out
+
+    def _find_lively_columns(self, centred: np.ndarray) -> None:
+        """Distance in some columns is a lower bound: a tight one if the others hardly vary, like an image's rim."""
+        variances = np.einsum("ij,ij->j", centred, centred)
+        order = np.argsort(-variances)
+        enough = int(np.searchsorted(np.cumsum(variances[order]), LIVELY_VARIANCE * variances.sum())) + 1
+        if 16 < enough < 0.6 * len(order):
+            self._columns = np.sort(order[:enough])
+            self._centre = self._centre[self._columns]
 
     @serial_blas()
     def _find_basis(self, x: np.ndarray, sample: np.ndarray) -> None:
         """Distance along a few orthogonal directions is a lower bound, and a tight one along the leading ones."""
-        rows = np.empty((len(sample), x.shape[1]), np.float32)
-        self.pack(x, sample, rows, np.empty(len(sample), np.float32))
+        rows = self.packed(x, sample)[0]
         if np.abs(rows).max() > 1e6:
             return
         scatter = (rows.T @ rows).astype(np.float64)
@@ -96,35 +126,32 @@ class Screen:
 
 @compiled
 def _centre(
-    x: np.ndarray, which: np.ndarray, centre: np.ndarray, scale: float, out: np.ndarray, norms: np.ndarray
+    x: np.ndarray,
+    which: np.ndarray,
+    columns: np.ndarray,
+    centre: np.ndarray,
+    scale: float,
+    gathered: np.ndarray,
+    out: np.ndarray,
+    squares: np.ndarray,
 ) -> None:
     for i in range(len(which)):
         row, total = x[which[i]], np.float32(0)
+        if len(columns) < len(row):
+            for j in range(len(columns)):
+                gathered[j] = row[np.uint64(columns[j])]
+            row = gathered
         for j in range(len(row)):
             # Clipping only shortens distances, and keeps the squares finite.
             value = np.float32(min(max((row[j] - centre[j]) * scale, -1e15), 1e15))
             out[i, j] = value
             total += value * value
-        norms[i] = total
+        squares[i] = total
 
 
 @compiled
-def _gaps(queries: np.ndarray, columns: np.ndarray, summed: bool, out: np.ndarray) -> None:
-    """Minus half the sum, or the largest, of the absolute differences. SIMD runs across the rows."""
-    last = len(columns) - 1
-    for i in range(len(queries)):
-        for c in range(0, len(columns), 4):
-            c1, c2, c3 = min(c + 1, last), min(c + 2, last), min(c + 3, last)
-            q0, q1, q2, q3 = queries[i, c], queries[i, c1], queries[i, c2], queries[i, c3]
-            w1, w2, w3 = np.float32(c + 1 <= last), np.float32(c + 2 <= last), np.float32(c + 3 <= last)
-            for j in range(columns.shape[1]):
-                g0, g1 = abs(columns[c, j] - q0), abs(columns[c1, j] - q1)
-                g2, g3 = abs(columns[c2, j] - q2), abs(columns[c3, j] - q3)
-                if summed:
-                    out[i, j] += g0 + w1 * g1 + w2 * g2 + w3 * g3
-                else:
-                    g0, g2 = g0 if g0 > g1 else g1, g2 if g2 > g3 else g3
-                    g0 = g0 if g0 > g2 else g2
-                    out[i, j] = g0 if g0 > out[i, j] else out[i, j]
-        for j in range(columns.shape[1]):
-            out[i, j] *= np.float32(-0.5)
+def _limits(bars: np.ndarray, terms: np.ndarray, p: float, scale: float, norm: float, out: np.ndarray) -> None:
+    """The bars in the screen's units, rounded up, less the queries' terms. Under p = 2 a bar is already squared."""
+    for i in range(len(bars)):
+        scaled = bars[i] * scale * scale if p == 2 else (bars[i] * scale) ** 2 if norm == 2 else bars[i] * scale
+        out[i] = scaled * (1 + 1e-6) + 1e-30 - terms[i]

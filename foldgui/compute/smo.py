@@ -30,7 +30,7 @@ def improve(
     Newton steps on its free rows.
     """
     size, steps = len(w), 0
-    diagonal, scores = kernel.diagonal().copy(), np.empty(size)
+    diagonal, scores = kernel.diagonal().astype(np.float64), np.empty(size)
     for attempt in range(40):
         burst = 4 * size if attempt == 0 else size // 2 + 20
         taken = _smo(kernel, diagonal, w, pull, low, high, tolerance, burst, scores, scores.view(np.int64))
@@ -89,7 +89,7 @@ def _smo(
         w[i] = high[i] if move == above else w[i] + move
         w[j] = low[j] if move == below else w[j] - move
         for t in range(size):
-            value = pull[t] - move * (kernel[i, t] - kernel[j, t])
+            value = pull[t] - move * (np.float64(kernel[i, t]) - np.float64(kernel[j, t]))
             pull[t] = value
             scores[t] = value if w[t] < high[t] else -1e300
     return most

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from foldgui.base.problem import Problem
-from foldgui.base.threads import row_spans
+from foldgui.base.threads import in_parallel, row_spans, serial_blas
 from foldgui.data.column import Column
 from foldgui.data.limits import check_cells
 
@@ -43,12 +43,17 @@ def mostly_empty(columns: Sequence[Column]) -> list[Column]:
     ]
 
 
+@serial_blas()
 def may_have_gaps(x: np.ndarray) -> np.ndarray:
     """For each column, False if all its values are surely finite. One quick pass."""
     if x.dtype.kind != "f":
         return np.zeros(x.shape[1], bool)
-    with np.errstate(invalid="ignore", over="ignore"):
-        return ~np.isfinite(np.ones(len(x), x.dtype) @ x)
+
+    def suspect(span: slice) -> np.ndarray:
+        with np.errstate(invalid="ignore", over="ignore"):
+            return ~np.isfinite(np.ones(len(x[span]), x.dtype) @ x[span])
+
+    return np.any([np.zeros(x.shape[1], bool), *in_parallel(suspect, row_spans(x.shape, 2**22))], axis=0)
 
 
 def columns_of(x: Any, y: Any, names: Sequence[str] | None) -> tuple[list[Column], tuple[int, ...] | None]:

@@ -136,6 +136,8 @@ class Column:
     def as_role(self, role: Role) -> "Column":
         """A target or feature that is not numbers is a category; so is a target of few whole numbers."""
         _require_one_of(role, ROLES)
+        if self.kind == "number" and "target" not in (role, self.role):  # `replace` is slow for 50,000 columns
+            return Column(self.name, self.kind, self.block, self.slot, (), role, self.log_shift)
         wordy = role in ("target", "feature") and self.kind in ("text", "date")
         coded = role == "target" != self.role and self.kind == "number" and self.has_few_codes()
         column = self.as_kind("category") if wordy or coded else self

@@ -8,6 +8,7 @@ import numpy as np
 from foldgui.base.problem import Notes, Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.text import listing, mark
+from foldgui.base.threads import serial_blas
 from foldgui.data.arrays import may_have_gaps, mostly_empty
 from foldgui.data.column import Column, number_matrix
 from foldgui.data.dataset import Dataset
@@ -65,6 +66,7 @@ class Prepared:
         return Dataset.of_columns(name, columns, image_shape=shape, hints=self.data.hints)
 
 
+@serial_blas()
 def prepare(data: Dataset, scale: str, *, needs_target: bool = False, progress: Progress = silent) -> Prepared:
     if not data.features:
         raise Problem("no_features", "There are no features. Give a column of numbers the role Feature.")
@@ -149,8 +151,10 @@ def _names(features: Sequence[Column]) -> tuple[str, ...]:
 
 def _encoded(features: Sequence[Column], data: Dataset) -> np.ndarray:
     """The columns of `data` that bear the names of `features`, logged and one-hot as those are."""
-    columns = [data.column(feature.name) for feature in features]
-    columns = [c if c.kind == f.kind else c.as_kind(f.kind) for c, f in zip(columns, features)]
+    columns = features
+    if features is not data.features:
+        found = (data.column(feature.name) for feature in features)
+        columns = [c if c.kind == f.kind else c.as_kind(f.kind) for c, f in zip(found, features)]
     if all(feature.kind == "number" and feature.log_shift is None for feature in features):
         return number_matrix(columns)
     check_cells(len(data), sum(max(len(feature.levels), 1) for feature in features))

@@ -7,7 +7,7 @@ import numpy as np
 
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent
-from foldgui.base.threads import for_each, in_parallel, row_spans
+from foldgui.base.threads import for_each, in_parallel, row_spans, serial_blas, spans
 from foldgui.data.limits import MAX_VALUE
 
 
@@ -20,14 +20,19 @@ def constant_columns(x: np.ndarray) -> np.ndarray:
     return places
 
 
+@serial_blas()
 def check_size(x: np.ndarray) -> None:
     """Refuse values whose squares overflow."""
     if x.dtype != np.float64 or x.size == 0:
         return
-    flat = x.ravel(order="K") if x.flags.forc else None
-    with np.errstate(over="ignore", invalid="ignore"):
-        if flat is not None and flat @ flat < MAX_VALUE**2:
-            return
+    flat = x.ravel(order="K")  # a view, unless the columns were picked from a wider block
+
+    def is_small(span: slice) -> bool:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return bool(flat[span] @ flat[span] < MAX_VALUE**2)
+
+    if all(list(in_parallel(is_small, spans(x.size, 2**22)))):
+        return
     if max(np.max(x, where=np.isfinite(x), initial=0), -np.min(x, where=np.isfinite(x), initial=0)) > MAX_VALUE:
         raise Problem(
             "values_too_large", "Some values are beyond ±{limit:g}. Change their unit first.", limit=MAX_VALUE

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Cancelled, Progress
+from foldgui.base.threads import serial_blas
 
 GRACE = 0.12  # seconds that a superseded job may go on, or a dragged slider would never show a result
 PARTIAL_PAUSE = 0.08
@@ -41,7 +42,8 @@ class Job(QThread):
 
     def run(self) -> None:
         try:
-            self.result = self.request.work(self._progress)
+            with serial_blas():
+                self.result = self.request.work(self._progress)
         except BaseException as error:  # Rust libraries panic with a BaseException
             self.error = error
 

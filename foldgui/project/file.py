@@ -12,7 +12,7 @@ import numpy as np
 
 from foldgui.analyses import ANALYSES
 from foldgui.analyses.space import Folding
-from foldgui.base.files import replacing
+from foldgui.base.files import replacing, unreadable
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent
 from foldgui.base.threads import row_spans
@@ -118,8 +118,8 @@ def open_project(path: Path, progress: Progress = silent) -> Project:
                 progress(done / len(names), None)
                 arrays[name[:-4]] = _array(archive, name)
         return _project(document, arrays)
-    except FileNotFoundError:
-        raise Problem("no_such_file", "There is no file {path}.", path=str(path)) from None
+    except (FileNotFoundError, PermissionError) as error:
+        raise unreadable(path, error) from None
     except Problem as problem:
         if problem.name != "bad_setting":
             raise

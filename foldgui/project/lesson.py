@@ -20,7 +20,7 @@ from foldgui.base.progress import Progress, silent
 from foldgui.base.settings import specs
 from foldgui.base.text import brief, listing, tr
 from foldgui.data.dataset import Dataset
-from foldgui.data.readers.files import as_utf8, contents
+from foldgui.data.readers.files import as_utf8, opened
 from foldgui.data.samples import SAMPLES
 from foldgui.project.loading import SAMPLE, load
 from foldgui.project.work import FOLD, Work, work_on
@@ -137,7 +137,8 @@ def lab_key(lab: str) -> str:
 def read_lab(path: Path) -> str:
     if path.is_file() and path.stat().st_size > MOST_BYTES:
         raise Problem("too_large", "A lab file can be at most 1 MB.")
-    return as_utf8(contents(path), None)[0].decode()
+    with opened(path) as file:
+        return as_utf8(file, None)[0].read().decode()
 
 
 def parse(text: str, views: Collection[str]) -> Lab:

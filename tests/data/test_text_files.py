@@ -11,7 +11,7 @@ from helpers import notes, outside, problem
 import foldgui as fg
 from foldgui.data import limits
 from foldgui.data.describe import describe
-from foldgui.data.readers import delimited
+from foldgui.data.readers import bulk, delimited
 
 BODY = "a,1.5,10\nb,2.5,20\na,3.5,30\nb,4.5,45\n"
 CLEAN = "kind,x,y2\n" + BODY
@@ -213,7 +213,7 @@ def test_random_dialects_read_back_equal(seed, monkeypatch):
     rng, large = random.Random(seed), seed % 3 == 0
     if large:
         monkeypatch.setattr(delimited, "LARGE", 0)
-        monkeypatch.setattr(delimited, "CHUNK", 3000)
+        monkeypatch.setattr(bulk, "PIECE", 3000)
     content, numbers, labels = random_file(rng, 400 if large else rng.randint(6, 40))
     data = fg.load(content)
     np.testing.assert_array_equal(np.array([column.values for column in data.features]).T, numbers)
@@ -300,3 +300,19 @@ def test_a_guessed_target_of_whole_numbers_goes_back_to_being_numbers():
     assert table(text).target.name == "rooms"
     for data in (table(text, target="price"), table(text, features=["size", "rooms"])):
         assert [(column.name, column.kind) for column in data.features] == [("size", "number"), ("rooms", "number")]
+
+
+@pytest.mark.parametrize("mark", [",", "   "])
+def test_a_short_row_deep_in_a_large_file_is_never_filled_in_silence(mark):
+    rows = [[f"{n / 7:.4f}", f"{n % 13}.5", f"{n % 7}.25"] for n in range(30_000)]
+
+    def content():
+        return "".join(mark.join(row) + "\n" for row in [["a", "b", "c"], *rows]).encode()
+
+    np.testing.assert_array_equal([c.values for c in fg.load(content()).columns], np.array(rows, float).T)
+    del rows[15_000][1]
+    if mark == ",":
+        assert [note.name for note in fg.load(content()).notes] == ["short_rows"]
+    else:
+        with problem("ragged_row"):
+            fg.load(content())

@@ -2,9 +2,11 @@
 
 import io
 import zipfile
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Cancelled, Progress, silent, stage
@@ -13,7 +15,7 @@ from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_bytes
 from foldgui.data.options import ImportOptions, Source
 from foldgui.data.readers import delimited, images, scientific, workbook
-from foldgui.data.readers.files import as_utf8, contents
+from foldgui.data.readers.files import PIECE, as_utf8, opened
 
 Read = tuple[Dataset, ImportOptions, tuple[str, ...]]
 
@@ -24,34 +26,42 @@ def read(origin: Path | bytes, options: ImportOptions, progress: Progress = sile
     if path and path.is_dir():
         data, used, sheets = images.folder(path, progress), options, tuple[str, ...]()
     else:
-        raw = origin if isinstance(origin, bytes) else contents(origin, stage(progress, 0, 0.2))
-        data, used, sheets = _by_content(raw, path, options, stage(progress, 0.2, 1))
+        with io.BytesIO(origin) if isinstance(origin, bytes) else opened(origin, stage(progress, 0, 0.2)) as file:
+            data, used, sheets = _by_content(file, path, options, stage(progress, 0.2, 1))
     name = path.name if path else tr("Pasted cells")
     return replace(data, name=name, source=Source(path.absolute() if path else origin, options, used, sheets))
 
 
-def _by_content(raw: bytes, path: Path | None, options: ImportOptions, progress: Progress) -> Read:
-    if not raw or (len(raw) < 4096 and not raw.strip(b" \t\r\n\xef\xbb\xbf")):
+def _by_content(file: BinaryIO, path: Path | None, options: ImportOptions, progress: Progress) -> Read:
+    start = _start(file)
+    if len(start) < 4096 and not start.strip(b" \t\r\n\xef\xbb\xbf"):
         raise Problem("empty_file", "The file is empty.")
-    if images.IDX.match(raw):
-        return images.idx(raw, path), options, ()
-    if raw.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x93NUMPY", b"MATLAB ", b"$FL2", b"$FL3")):
-        return _guarded(_binary, raw, options, progress)
-    if raw.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff")):
+    if images.IDX.match(start):
+        return images.idx(file.read(), path), options, ()
+    if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x93NUMPY", b"MATLAB ", b"$FL2", b"$FL3")):
+        with _guarded():
+            return _binary(file.read(), options, progress)
+    if start.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff")):
         raise Problem(
             "not_a_table", "This is a picture or a PDF, not a table. For pictures, open the folder that holds them."
         )
-    utf8, encoding = as_utf8(raw, options.encoding)
-    options = replace(options, encoding=encoding)
-    if utf8[:200].lstrip().lower().startswith((b"<!doctype", b"<html", b"<?xml", b"<table", b"{", b"[{", b"[\n")):
+    text, encoding = as_utf8(file, options.encoding)
+    start, options = _start(text), replace(options, encoding=encoding)
+    if start[:200].lstrip().lower().startswith((b"<!doctype", b"<html", b"<?xml", b"<table", b"{", b"[{", b"[\n")):
         raise Problem(
             "not_a_table", "This is a web page, XML or JSON. Open it in a spreadsheet and save it as CSV or xlsx."
         )
-    if scientific.ARFF.match(utf8):
-        return _guarded(lambda *_: (scientific.arff(utf8), options, ()), raw, options, progress)
-    if scientific.LIBSVM.match(utf8[: 2**22]):
-        return _guarded(lambda *_: (scientific.libsvm(utf8), options, ()), raw, options, progress)
-    return *delimited.read(utf8, options, progress), ()
+    for pattern, reader in ((scientific.ARFF, scientific.arff), (scientific.LIBSVM, scientific.libsvm)):
+        if pattern.match(start):
+            with _guarded():
+                return reader(text.read()), options, ()
+    return *delimited.read(text, options, progress), ()
+
+
+def _start(file: BinaryIO) -> bytes:
+    start = file.read(PIECE)
+    file.seek(0)
+    return start
 
 
 def _binary(raw: bytes, options: ImportOptions, progress: Progress) -> Read:
@@ -69,10 +79,11 @@ def _binary(raw: bytes, options: ImportOptions, progress: Progress) -> Read:
     return (scientific.matlab if raw.startswith(b"MATLAB") else scientific.numpy)(raw, options)
 
 
-def _guarded(reader: Callable[..., Read], raw: bytes, options: ImportOptions, progress: Progress) -> Read:
+@contextmanager
+def _guarded() -> Iterator[None]:
     """Each library has errors of its own for a damaged file; to users they are all the same."""
     try:
-        return reader(raw, options, progress)
+        yield
     except (Problem, Cancelled, MemoryError, ImportError):
         raise
     except Exception as error:

@@ -5,52 +5,70 @@ import io
 import re
 import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import BinaryIO
 
+from foldgui.base.files import unreadable
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent
 from foldgui.data.limits import MAX_CELLS, check_bytes, check_cells
 from foldgui.data.options import ENCODINGS
 
-PIECE = 2**24
+PIECE = 2**22
 # A lone accented letter or sign, or two small letters within a word. Chinese encodings read °C as 蚓.
 _WESTERN = re.compile(rb"(?<![\x80-\xff])[\xc0-\xff\xb0-\xb3\xb5\xa3\x80](?![\x80-\xff])|(?<=[a-z])[\xdf-\xff]{2}")
 
 
-def contents(path: Path, progress: Progress = silent) -> bytes:
-    """The bytes of a file, unpacked if it is gzipped."""
+@contextmanager
+def opened(path: Path, progress: Progress = silent) -> Iterator[BinaryIO]:
+    """A file to read and seek in, unpacked if it is gzipped."""
     try:
         with path.open("rb") as file:
             check_bytes(size := path.stat().st_size)
             start = file.read(2**20)
-            if not start.startswith(b"\x1f\x8b"):
-                if size > MAX_CELLS and start.isascii() and b"\0" not in start:  # text: count cells from the start
-                    cells = max(map(start.count, (b",", b";", b"\t"))) + (lines := start.count(b"\n") + 1)
-                    check_cells(lines * size // len(start), cells // lines)
-                file.seek(0)
-                return file.read()
+            if size > MAX_CELLS and start.isascii() and b"\0" not in start:  # text: count cells from the start
+                cells = max(map(start.count, (b",", b";", b"\t"))) + (lines := start.count(b"\n") + 1)
+                check_cells(lines * size // len(start), cells // lines)
             file.seek(0)
-            pieces: list[bytes] = []
-            with gzip.GzipFile(fileobj=file) as packed:
-                while piece := packed.read(PIECE):
-                    pieces.append(piece)
-                    progress(file.tell() / size, None)
-                    # At this rate, what would all of it come to?
-                    check_bytes(max(len(pieces) * PIECE, int(len(pieces) * PIECE * size / file.tell() * 0.8)))
-            return b"".join(pieces)
-    except FileNotFoundError:
-        raise Problem("no_such_file", "There is no file {path}.", path=str(path)) from None
+            yield _unpacked(file, size, progress) if start.startswith(b"\x1f\x8b") else file
+    except OSError as error:
+        raise unreadable(path, error) from None
+
+
+def _unpacked(file: BinaryIO, size: int, progress: Progress) -> BinaryIO:
+    out = io.BytesIO()
+    try:
+        with gzip.GzipFile(fileobj=file) as packed:
+            while out.write(packed.read(PIECE)):
+                progress(file.tell() / size, None)
+                check_bytes(int(out.tell() * max(0.8 * size / file.tell(), 1)))  # what all would come to, at this rate
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise Problem("cut_off", "The compressed file is cut off or damaged.") from None
-    except OSError as error:
-        raise Problem("unreadable", "{path} cannot be read: {why}.", path=str(path), why=error.strerror) from None
+    out.seek(0)
+    return out
 
 
-def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
+def contents(path: Path) -> bytes:
+    with opened(path) as file:
+        return file.read()
+
+
+def pieces(file: BinaryIO) -> Iterator[bytes]:
+    """All of a file, from its start. Reading it so is ten times quicker than into one fresh block of memory."""
+    file.seek(0)
+    return iter(lambda: file.read(PIECE), b"")
+
+
+def as_utf8(file: BinaryIO, encoding: str | None) -> tuple[BinaryIO, str]:
     """Text in any of `ENCODINGS` as UTF-8, and the encoding that it had."""
-    if raw.isascii() and b"\0" not in raw:  # the same bytes in all of them but UTF-16
-        return raw, encoding or "utf_8"
+    plain = all(piece.isascii() and b"\0" not in piece for piece in pieces(file))
+    file.seek(0)
+    if plain:  # the same bytes in all of them but UTF-16
+        return file, encoding or "utf_8"
+    raw = file.read()
     encoding = encoding or _likely_encoding(raw)
     try:
         text = raw.decode(encoding).removeprefix("\ufeff") if encoding else "\0\0"
@@ -66,7 +84,7 @@ def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
         raise Problem(
             "not_a_table", "This is a binary file of a kind that foldgui does not read. Save it as CSV or xlsx."
         )
-    return text.encode(), encoding
+    return io.BytesIO(text.encode()), encoding
 
 
 def _likely_encoding(raw: bytes) -> str | None:

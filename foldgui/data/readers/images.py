@@ -12,7 +12,7 @@ import numpy as np
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress
 from foldgui.base.text import listing
-from foldgui.base.threads import in_parallel
+from foldgui.base.threads import in_parallel, in_turn
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_cells
@@ -93,7 +93,8 @@ def folder(root: Path, progress: Progress) -> Dataset:
         except (OSError, ValueError, Image.DecompressionBombError):
             return None
 
-    read = list(in_parallel(pixels, paths, progress))
+    # Tiny pictures are mostly Python, which a second thread only slows.
+    read = list((in_parallel if width * height > 10_000 else in_turn)(pixels, paths, progress))
     good = [(path, *item) for path, item in zip(paths, read) if item]
     if not good:
         raise Problem("no_images", "None of the pictures in the folder could be read.")

@@ -1,6 +1,7 @@
 """Where the table lies among titles, headers, units, totals and footnotes."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -112,7 +113,7 @@ def _find_header(rows: list[Row], shape: Shape) -> tuple[int, int]:
     first = data[0]
     # A few rows of facts, such as "Year, 2024", may stand above the real header, parted from it by a blank row.
     for above, place in pairwise(used):
-        before = sum(row < place for row in data)
+        before = bisect_left(data, place)
         fresh = place > above + 1 and place in wide and shape.is_wordy(rows[place]) and rows[place] not in rows[:place]
         if fresh and 0 < before <= 10 and before < len(data) - before:
             first = data[before]

@@ -32,6 +32,7 @@ def _written_with(mark: str, group: str) -> re.Pattern[str]:
 
 
 _POINT, _COMMA = _written_with(".", ","), _written_with(",", ".")
+_PLAIN = re.compile(r"-?[0-9]{1,20}\.(?:[0-9]{1,2}|[0-9]{4,20})")  # three decimals could be a group of thousands
 _INFINITE = re.compile(r"([-+]?)(?:inf|infinity|∞)", re.IGNORECASE)
 
 
@@ -46,6 +47,8 @@ class Number(NamedTuple):
 
 @lru_cache(maxsize=2**14)
 def parse(cell: str) -> Number | None:
+    if _PLAIN.fullmatch(cell):  # most cells, at a third of the cost
+        return Number(float(cell), None)
     text = cell.strip() if cell.isascii() else unicodedata.normalize("NFKC", cell).strip()
     text = text.replace("−", "-").replace("–", "-").replace("’", "'")
     if len(text) > 60:

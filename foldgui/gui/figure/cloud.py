@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from foldgui.base.threads import spans
-from foldgui.gui.figure.frame import Frame, as_image
+from foldgui.gui.figure.frame import Frame, Scale, along, as_image
 from foldgui.gui.figure.look import Look, marker_path, ramp_colours
 from foldgui.gui.picture import MANY_POINTS, Points
 
@@ -63,13 +63,16 @@ class Cloud:
         """Each point's cell in a grid with a rim, which catches the points outside the frame."""
         cells = np.empty(len(self.points.x), np.intp)
         rows, columns = self._shape
+
+        def along_one(scale: Scale, values: np.ndarray, end: int) -> np.ndarray:
+            places = along(scale.axis, values) - (scale.start - self._cell / scale.factor)
+            places *= scale.factor / self._cell
+            return np.fmin(np.fmax(places, 0, out=places), end - 1, out=places).astype(np.int32)
+
         for span in spans(len(cells), 2**15):  # so that the steps stay in the cache
-            x, y = self.frame.x.pixel(self.points.x[span]), self.frame.y.pixel(self.points.y[span])
-            x, y = (
-                np.fmin(np.fmax(v / self._cell + 1, 0), end - 1).astype(np.int32)
-                for v, end in ((x, columns), (y, rows))
-            )
-            cells[span] = y * columns + x
+            down = along_one(self.frame.y, self.points.y[span], rows)
+            down *= columns
+            np.add(down, along_one(self.frame.x, self.points.x[span], columns), out=cells[span])
         return cells
 
     def _colours(self) -> np.ndarray:
@@ -143,9 +146,9 @@ class Cloud:
         colours, codes = self._colours(), self.points.codes
         opacity = DIMMED if selection is not None else 0.4 if self.points.faint else 1.0
         dimmed = (colours.view(np.uint8) * opacity).astype(np.uint8).view(np.uint32)
+        taken = self._topmost() >= 0
         argb = np.zeros(self._shape, np.uint32)
-        for span in spans(len(codes), 2**15):
-            argb.ravel()[self._cells[span]] = dimmed[codes[span]]
+        argb[taken] = dimmed.take(codes.take(self._topmost()[taken]))
         if selection is not None:
             chosen = self._chosen(selection)
             argb.ravel()[self._cells[chosen]] = colours[codes[chosen]]
@@ -177,4 +180,4 @@ class Cloud:
             painter.fillPath(path, QColor("white"))
         inside = np.frombuffer(mask.constBits(), np.uint8).reshape(rows, -1)[:, :columns] > 0
         inside[[0, -1]] = inside[:, [0, -1]] = False
-        return self.points.order[inside.ravel()[self._cells]]
+        return self.points.order.take(np.flatnonzero(inside.take(self._cells)))
