@@ -90,8 +90,26 @@ def _axes_of_centred(centred: np.ndarray, components: int, progress: Progress) -
     size = max(2**30 // len(centred) ** 2, 256)
     parts = in_parallel(lambda s: centred[:, s] @ centred[:, s].T, spans(centred.shape[1], min(size, 4096)), progress)
     values, vectors = leading_eigenpairs(np.asarray(sum(parts)), components, stage(progress, 1, 1))
-    # QR gives unit length, and sound directions where the rank has run out.
-    return values, np.linalg.qr(centred.T @ vectors)[0].T
+    return values, _directions_for(centred, values[: vectors.shape[1]], vectors, stage(progress, 1, 1))
+
+
+def _directions_for(centred: np.ndarray, values: np.ndarray, vectors: np.ndarray, progress: Progress) -> np.ndarray:
+    """Orthonormal directions from the eigenpairs of the rows' products. numpy's QR could not be stopped."""
+    real, blocks = values > values[0] * 1e-13, row_spans(centred.T.shape, 2**20)
+    weights, directions = (vectors[:, real] / np.sqrt(values[real])).T, np.empty((len(values), centred.shape[1]))
+    # Where the rank has run out, any direction will do.
+    directions[~real] = np.random.default_rng(0).standard_normal((np.sum(~real), centred.shape[1]))
+
+    def rough(span: slice) -> np.ndarray:
+        directions[real, span] = weights @ centred[:, span]
+        return directions[:, span] @ directions[:, span].T
+
+    def straighten(span: slice) -> None:
+        directions[:, span] = inverse @ directions[:, span]
+
+    inverse = np.linalg.inv(np.linalg.cholesky(sum(in_parallel(rough, blocks, progress))))
+    for_each(straighten, blocks, progress)
+    return directions
 
 
 def scatter_matrix(x: np.ndarray, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:

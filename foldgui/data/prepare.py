@@ -8,7 +8,7 @@ import numpy as np
 from foldgui.base.problem import Notes, Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.text import listing, mark
-from foldgui.base.threads import serial_blas
+from foldgui.base.threads import for_each, row_spans, serial_blas
 from foldgui.data.arrays import may_have_gaps, mostly_empty
 from foldgui.data.column import Column, number_matrix
 from foldgui.data.dataset import Dataset
@@ -88,10 +88,10 @@ def prepare(data: Dataset, scale: str, *, needs_target: bool = False, progress: 
 
     if scale == "auto":
         scale = data.hints.get("scale", "none" if data.image_shape else "standard")
-    train = _take(raw, rows)
+    train = _take(raw, rows, stage(progress, 0, 0))
     scaling = Scaling.fit(train, scale, filling, stage(progress, 0, 0.5))
     x = scaling.apply(train, stage(progress, 0.5, 1), complete=not filling)
-    test_x = scaling.apply(_take(raw, test_rows), stage(progress, 1, 1), complete=not filling)
+    test_x = scaling.apply(_take(raw, test_rows, stage(progress, 1, 1)), stage(progress, 1, 1), complete=not filling)
     matrix_names = _names(data.features)
     if not data.image_shape and len(rows) > 1 and len(constant := constant_columns(x)):
         names = listing(matrix_names[place] for place in constant)
@@ -130,11 +130,13 @@ def _settle_gaps(data: Dataset, raw: np.ndarray, usable: np.ndarray, notes: list
     return usable & ~dropped, n > 0
 
 
-def _take(x: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _take(x: np.ndarray, rows: np.ndarray, progress: Progress = silent) -> np.ndarray:
     """`x[rows]` for ascending rows, without a copy when they are one run."""
     if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
         return x[rows[0] : rows[-1] + 1]
-    return x[rows]
+    taken = np.empty((len(rows), x.shape[1]), x.dtype)
+    for_each(lambda span: np.copyto(taken[span], x[rows[span]]), row_spans(taken.shape), progress)
+    return taken
 
 
 def _names(features: Sequence[Column]) -> tuple[str, ...]:

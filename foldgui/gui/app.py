@@ -17,7 +17,8 @@ def application(language: str) -> QApplication:
         Collector(app)
         app.setDesktopFileName("foldgui")
         app.setStyle("Fusion")
-        sys.setswitchinterval(0.001)  # a worker in Python code hands the interpreter back sooner
+        # Painting gives up the interpreter hundreds of times, and waits this long for it while a worker runs Python.
+        sys.setswitchinterval(0.0001)
     speak(language)
     return app
 

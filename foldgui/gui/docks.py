@@ -1,5 +1,7 @@
 """The frame of every dock, and the two simple ones: the table and the selection."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -30,7 +32,8 @@ class Dock(QDockWidget):
         self.setObjectName(name)
         self.setAccessibleName(title)
         self.workspace, self.jobs, self.in_sight = workspace, jobs, False
-        self.visibilityChanged.connect(self._seen)
+        self._moving = False
+        self.visibilityChanged.connect(self._note_sight)
         workspace.changed.connect(self._refresh_in_sight)
 
     def furnish(self, body: QWidget, *head: QWidget | QLayout) -> None:
@@ -59,8 +62,22 @@ class Dock(QDockWidget):
         # Qt turns to a tab on this event, which raise_ leaves out for a dock that is already on top.
         QCoreApplication.sendEvent(self, QEvent(QEvent.Type.ZOrderChange))
 
-    def _seen(self, visible: bool) -> None:
+    @contextmanager
+    def being_moved(self) -> Iterator[None]:
+        """While Qt lays docks out anew, it shows each one for a moment."""
+        self._moving = True
+        try:
+            yield
+        finally:
+            self._moving = False
+            self._seen(self.in_sight)
+
+    def _note_sight(self, visible: bool) -> None:
         self.in_sight = visible
+        if not self._moving:
+            self._seen(visible)
+
+    def _seen(self, visible: bool) -> None:
         for part in (self.widget(), self.titleBarWidget()):
             if part:  # to Qt a dock behind another tab is visible, and the Tab key would walk into it
                 part.setEnabled(visible)

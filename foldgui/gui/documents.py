@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QByteArray, QLockFile, QObject, Signal
+from PySide6.QtCore import QLockFile, QObject, Signal
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from foldgui.base.places import writable_folder
@@ -173,7 +173,7 @@ class Documents(QObject):
     def _project(self) -> Project:
         workspace = self._workspace
         selection = np.zeros(len(workspace.data), bool) if workspace.selection is None else workspace.selection
-        return Project(workspace.work, selection, bytes(self._window.saveState().toBase64().data()).decode())
+        return Project(workspace.work, selection, layout_of(self._window))
 
     def save(self, ask: bool = False) -> None:
         moment = self._workspace.now
@@ -251,5 +251,5 @@ def _lock_of(path: Path) -> QLockFile:
     return lock
 
 
-def layout_bytes(layout: str) -> QByteArray:
-    return QByteArray.fromBase64(layout.encode())
+def layout_of(window: QMainWindow) -> str:
+    return bytes(window.saveState().toBase64().data()).decode()

@@ -147,13 +147,13 @@ class Exports(QObject):
     def report(self) -> None:
         if not (path := widgets.ask_path(self._window, tr("Report"), "HTML (*.html);;PDF (*.pdf)", self._stem())):
             return
-        work, title, drawn = self._workspace.work, self._stem(), list[Any]()
+        work, title, drawn = self._workspace.work, self._stem(), list[reporting.Shown]()
 
         def draw_next(shown: list[reporting.Shown]) -> None:
             if len(drawn) == len(shown):
                 self._write(path, lambda _: reporting.write(work, title, drawn, path))
                 return
-            drawn.append((shown[len(drawn)], reporting.exhibit(shown[len(drawn)], work)))
+            drawn.append(reporting.drawn(shown[len(drawn)]))
             self._submit(path, lambda _: shown, draw_next)  # a breath between figures keeps the window live
 
         self._submit(path, partial(reporting.pictures, work), draw_next)

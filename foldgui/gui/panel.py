@@ -109,7 +109,7 @@ class Panel(Dock):
             self.runner.forget()
             self.picture, self.problem, self._drawn = Picture(), None, None
             self.stage.show_picture(self.picture)
-            self._show_side()
+            self.side.show_buttons((), ready=False)
 
     def _show(self, inputs: Inputs, picture: Picture) -> None:
         self.picture, self.problem, self._drawn = picture, None, inputs

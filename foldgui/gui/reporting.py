@@ -1,12 +1,21 @@
 """The report's pictures, and its PDF form."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
-from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPdfWriter, QTextBlockFormat, QTextCursor, QTextDocument
+from PySide6.QtGui import (
+    QFont,
+    QImage,
+    QPageLayout,
+    QPageSize,
+    QPdfWriter,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextDocument,
+)
 
 from foldgui.base.files import replacing
 from foldgui.base.problem import Problem
@@ -28,6 +37,7 @@ class Shown:
     plan: PanelPlan
     view: View
     picture: Picture
+    image: QImage | None = None
 
 
 def aspect_of(paper: Paper) -> float:
@@ -53,10 +63,14 @@ def pictures(work: Work, progress: Progress = silent) -> list[Shown]:
     return found
 
 
-def exhibit(shown: Shown, work: Work) -> Exhibit:
+def drawn(shown: Shown) -> Shown:
     """Only the window's thread may draw."""
+    return replace(shown, image=as_raster(shown.picture, PAPER)) if shown.picture.charts else shown
+
+
+def _exhibit(shown: Shown, work: Work) -> Exhibit:
     picture, view = shown.picture, shown.view
-    png = encoded(as_raster(picture, PAPER), "png") if picture.charts else None
+    png = None if shown.image is None else encoded(shown.image, "png")
     settings = []
     if view.analysis:
         analysis = work.analysis(view.analysis)
@@ -65,12 +79,11 @@ def exhibit(shown: Shown, work: Work) -> Exhibit:
     return Exhibit(tr(view.title), png, picture.table, sentences(picture.sentence, *picture.notes), settings)
 
 
-def write(work: Work, title: str, exhibits: Iterable[tuple[Shown, Exhibit]], path: Path) -> None:
+def write(work: Work, title: str, views: Sequence[Shown], path: Path) -> None:
     """PDF if the path ends so, and else HTML. Any thread may call this."""
-    drawn = list(exhibits)
     sections = [
-        Section(tr(plan.title), [one for shown, one in drawn if shown.plan is plan], work.notes.get(plan.name, ""))
-        for plan in PANELS.values()
+        Section(tr(plan.title), [_exhibit(one, work) for one in views if one.plan is plan], work.notes.get(name, ""))
+        for name, plan in PANELS.items()
     ]
     html = report_html(title, work, [section for section in sections if section.exhibits or section.note])
     content = _pdf(html, title) if path.suffix.lower() == ".pdf" else html.encode(errors="replace")
@@ -79,7 +92,7 @@ def write(work: Work, title: str, exhibits: Iterable[tuple[Shown, Exhibit]], pat
 
 
 def write_report(work: Work, title: str, path: Path) -> None:
-    write(work, title, [(shown, exhibit(shown, work)) for shown in pictures(work)], path)
+    write(work, title, list(map(drawn, pictures(work))), path)
 
 
 def _pdf(html: str, title: str) -> bytes:

@@ -38,6 +38,7 @@ class Brushes(QWidget):
         )
         for name, text in (("select", tr("Select")), ("add", tr("Add")), ("move", tr("Move")), ("erase", tr("Erase"))):
             made = self.tools[name] = configured(QToolButton(), text=text, checkable=True, checked=name == "select")
+            made.setStyleSheet("padding: 3px 0px")
             made.toggled.connect(self._tell)
             group.addButton(made)
         self.classes.currentIndexChanged.connect(self._tell)
@@ -90,8 +91,6 @@ class Side(QScrollArea):
         parts = (self._sight, self.brushes, box(self.more, None), self._rest, self.actions_box, None, self.notes)
         self.setWidget(holding(box(*parts, down=True, margin=10, spacing=8)))
         self.brushes.hide()
-        for made in self.brushes.tools.values():
-            made.setStyleSheet("padding: 3px 0px")
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -169,12 +168,15 @@ class Side(QScrollArea):
         self.brushes.setVisible(paintable)
         if paintable:
             self.brushes.offer(work.data)
-        if [one.label for one in picture.buttons] != [one.label for one in self._buttons]:
+        self.show_buttons(picture.buttons, ready)
+
+    def show_buttons(self, buttons: Sequence[Button], ready: bool) -> None:
+        if [one.label for one in buttons] != [one.label for one in self._buttons]:
             empty(self.actions_box)
-            for place, one in enumerate(picture.buttons):
+            for place, one in enumerate(buttons):
                 self.actions_box.addWidget(button(one.label, partial(self._press, place)))
             self._chain_tabs()
-        self._buttons, self._ready = picture.buttons, ready
+        self._buttons, self._ready = buttons, ready
 
     def _press(self, place: int) -> None:
         if self._ready:

@@ -1,5 +1,6 @@
 """The main window: it holds the docks, and wires them to the workspace."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
@@ -14,7 +15,7 @@ from foldgui.gui import widgets
 from foldgui.gui.banner import Banner
 from foldgui.gui.data_dock import DataDock
 from foldgui.gui.docks import Dock, SelectionDock, TableDock
-from foldgui.gui.documents import Documents, layout_bytes
+from foldgui.gui.documents import Documents, layout_of
 from foldgui.gui.effects import Open, Predict, Save
 from foldgui.gui.exports import Exports
 from foldgui.gui.jobs import Jobs
@@ -145,9 +146,14 @@ class Window(QMainWindow):
         self.resizeDocks(docks, [width, self.width() - width], Qt.Orientation.Horizontal)
 
     def restore_layout(self, layout: str) -> None:
+        if layout in ("", layout_of(self)):
+            return
         shown = self.banner.isVisible()
-        if layout and self.restoreState(layout_bytes(layout)):
-            self.banner.setVisible(shown)
+        with ExitStack() as moving:
+            for dock in self.docks.values():
+                moving.enter_context(dock.being_moved())
+            self.restoreState(QByteArray.fromBase64(layout.encode()))
+        self.banner.setVisible(shown)
 
     def show_dock(self, name: str, view: str = "") -> None:
         dock = self._active = self.docks[name]
@@ -285,7 +291,7 @@ class Window(QMainWindow):
 
     def _remember(self) -> None:
         preferences().setValue("geometry", self.saveGeometry())
-        preferences().setValue("layout", bytes(self.saveState().toBase64().data()).decode())
+        preferences().setValue("layout", layout_of(self))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self not in self.open_windows:

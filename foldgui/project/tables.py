@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import secrets
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ from foldgui.base.text import tr
 from foldgui.base.threads import spans
 from foldgui.data.dataset import Dataset
 
+STRIP = 1000  # columns that polars writes at once; its time grows faster than their number
 _FORMULA = re.compile(r"\s*[=@]|[\t\r]|\s*[-+](?![\d.]*\Z)")
 
 
@@ -63,25 +65,47 @@ def _is_numbers(values: Sequence[Any] | np.ndarray) -> bool:
 
 
 def _write_csv(table: Table, file: BinaryIO, progress: Progress) -> None:
-    import polars as pl
-
     header = io.StringIO()
     csv.writer(header).writerow(guarded(name) for name, _ in table)
     file.write(header.getvalue().encode("utf-8-sig"))  # without the mark, Excel garbles Chinese
-    rows = len(table[0][1])
-    for span in spans(rows, max(2**21 // len(table), 500)):
-        columns = {}
-        for place, (_, values) in enumerate(table):
-            progress(span.start / rows, None)
-            part = values[span]
-            if _is_numbers(part):
-                columns[str(place)] = pl.Series(part, nan_to_null=True)
-            else:
-                safe = {value: guarded(str(value)) or None for value in set(part)}
-                columns[str(place)] = pl.Series([safe[value] for value in part], dtype=pl.String)
-        text = io.BytesIO()
-        pl.DataFrame(columns).write_csv(text, include_header=False, line_terminator="\r\n")
-        file.write(text.getbuffer())
+    rows, strips = len(table[0][1]), spans(len(table), STRIP)
+    end = "\r\n" if len(strips) == 1 else f"\n{secrets.token_hex(8)}"  # no cell holds this
+    for span in spans(rows, max(2**18 // len(table), 250)):
+        parts = []
+        for strip in strips:
+            progress((span.start + (span.stop - span.start) * strip.start / len(table)) / rows, None)
+            parts.append(_as_csv([values[span] for _, values in table[strip]], end))
+        if len(strips) > 1:
+            parts = [b",".join(cells) + b"\r\n" for cells in zip(*(part.split(end.encode())[:-1] for part in parts))]
+        file.writelines(parts)
+
+
+def _as_csv(columns: list[Any], end: str) -> bytes:
+    import polars as pl
+
+    series, text = {}, io.BytesIO()
+    for place, values in enumerate(columns):
+        if _is_numbers(values):
+            series[str(place)] = pl.Series(values, nan_to_null=True)
+        else:
+            safe = {value: guarded(str(value)) or None for value in set(values)}
+            series[str(place)] = pl.Series([safe[value] for value in values], dtype=pl.String)
+    pl.DataFrame(series).write_csv(text, include_header=False, line_terminator=end)
+    return text.getvalue()
+
+
+class _Watched(io.BytesIO):
+    """Lets a library that is writing to it be stopped. It raises once, as the library's clean-up writes too."""
+
+    def __init__(self, progress: Progress) -> None:
+        super().__init__()
+        self._progress = progress
+
+    def write(self, data: Any, /) -> int:
+        progress, self._progress = self._progress, silent
+        progress(1.0, None)
+        self._progress = progress
+        return super().write(data)
 
 
 def _write_xlsx(table: Table, file: BinaryIO, progress: Progress) -> None:
@@ -90,7 +114,7 @@ def _write_xlsx(table: Table, file: BinaryIO, progress: Progress) -> None:
     rows = len(table[0][1])
     if rows >= 2**20 or len(table) > 2**14:
         raise Problem("too_large", "A sheet holds at most 1,048,575 rows and 16,384 columns. Save this table as CSV.")
-    packed = io.BytesIO()
+    packed = _Watched(progress)
     # Not the workbook's own `with`: after Stop it would still pack all that was written.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": folder})

@@ -1,4 +1,5 @@
 import csv
+import io
 import random
 
 import numpy as np
@@ -8,6 +9,7 @@ from python_calamine import CalamineWorkbook
 
 import foldgui as fg
 from foldgui.gui.panels import VIEWS
+from foldgui.project import tables
 from foldgui.project.lesson import lab_text, parse
 from foldgui.project.tables import write_table
 
@@ -20,6 +22,26 @@ def test_csv_opens_in_excel_and_runs_nothing(tmp_path):
     names, numbers, _ = zip(*csv.reader((tmp_path / "t.csv").read_text("utf-8-sig").splitlines()))
     assert names == ("'=name", "<5 mg", "a&b", '"x"', "'=SUM(A1)", "类别", "-1", "'@x")
     np.testing.assert_array_equal([float(cell or "nan") for cell in numbers[1:]], TABLE[1][1])
+
+
+@pytest.mark.parametrize("strip", [1, 2])
+def test_a_wide_table_is_written_in_strips_to_the_same_cells(strip, tmp_path, monkeypatch):
+    table = [*TABLE, ("lines", ["a\r\nb", "", "c,d", "\n", "e", "f", "g"])]
+    write_table(table, tmp_path / "whole.csv")
+    monkeypatch.setattr(tables, "STRIP", strip)
+    write_table(table, tmp_path / "strips.csv")
+    whole, strips = (io.StringIO((tmp_path / name).read_bytes().decode(), "") for name in ("whole.csv", "strips.csv"))
+    assert list(csv.reader(strips)) == list(csv.reader(whole))
+
+
+def test_a_workbook_can_be_stopped_while_it_is_packed(tmp_path):
+    def progress(fraction, partial=None):
+        if fraction == 1:
+            raise fg.Cancelled
+
+    with pytest.raises(fg.Cancelled):
+        write_table(TABLE, tmp_path / "t.xlsx", progress)
+    assert not list(tmp_path.iterdir())
 
 
 def test_xlsx_keeps_text_as_it_is(tmp_path):

@@ -45,7 +45,7 @@ def _by_content(file: BinaryIO, path: Path | None, options: ImportOptions, progr
         raise Problem(
             "not_a_table", "This is a picture or a PDF, not a table. For pictures, open the folder that holds them."
         )
-    text, encoding = as_utf8(file, options.encoding)
+    text, encoding = as_utf8(file, options.encoding, progress)
     start, options = _start(text), replace(options, encoding=encoding)
     if start[:200].lstrip().lower().startswith((b"<!doctype", b"<html", b"<?xml", b"<table", b"{", b"[{", b"[\n")):
         raise Problem(
@@ -60,7 +60,7 @@ def _by_content(file: BinaryIO, path: Path | None, options: ImportOptions, progr
 
 def _start(file: BinaryIO) -> bytes:
     start = file.read(PIECE)
-    file.seek(0)
+    file.seek(-len(start), io.SEEK_CUR)
     return start
 
 

@@ -24,11 +24,12 @@ LARGE = 300_000  # bytes from which polars is worth importing
 
 
 def read(file: BinaryIO, options: ImportOptions, progress: Progress) -> tuple[Dataset, ImportOptions]:
-    """`file` holds UTF-8."""
+    """`file` holds UTF-8 from where it stands."""
+    start = file.tell()
     if told := re.match(rb'"?sep=(.)"?\r?\n', file.read(16)):  # Excel's hint
         separator = next((name for name, mark in MARKS.items() if mark.encode() == told[1]), None)
         options = replace(options, separator=options.separator or separator)
-    whole = slice(told.end() if told else 0, file.seek(0, io.SEEK_END))
+    whole = slice(start + (told.end() if told else 0), file.seek(0, io.SEEK_END))
     first = _first_lines(_lines(file, whole.start), options.skip_top or 0)
     options = replace(options, separator=options.separator or _guess_separator(first[options.skip_top or 0 :]))
     large = whole.stop > LARGE and len(MARKS.get(options.separator or "", "").encode()) == 1 and not options.transpose

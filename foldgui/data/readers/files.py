@@ -1,10 +1,10 @@
 """A file's bytes within the limits, and its text."""
 
+import codecs
 import gzip
 import io
 import re
 import zlib
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -56,43 +56,53 @@ def contents(path: Path) -> bytes:
         return file.read()
 
 
-def pieces(file: BinaryIO) -> Iterator[bytes]:
-    """All of a file, from its start. Reading it so is ten times quicker than into one fresh block of memory."""
+def _pieces(file: BinaryIO) -> Iterator[bytes]:
+    """All of a file. Reading it so is ten times quicker than into one fresh block of memory, and can be stopped."""
     file.seek(0)
     return iter(lambda: file.read(PIECE), b"")
 
 
-def as_utf8(file: BinaryIO, encoding: str | None) -> tuple[BinaryIO, str]:
-    """Text in any of `ENCODINGS` as UTF-8, and the encoding that it had."""
-    plain = all(piece.isascii() and b"\0" not in piece for piece in pieces(file))
-    file.seek(0)
-    if plain:  # the same bytes in all of them but UTF-16
+def as_utf8(file: BinaryIO, encoding: str | None, progress: Progress = silent) -> tuple[BinaryIO, str]:
+    """Text in any of `ENCODINGS` as UTF-8, wound to its first letter; and the encoding that it had."""
+    if all(piece.isascii() and b"\0" not in piece for piece in _pieces(file)):  # the same in all of them but UTF-16
+        file.seek(0)
         return file, encoding or "utf_8"
-    raw = file.read()
-    encoding = encoding or _likely_encoding(raw)
+    if not (encoding := encoding or _likely_encoding(file)):
+        raise _binary()
+    out, lines = file if encoding == "utf_8" else io.BytesIO(), 1
     try:
-        text = raw.decode(encoding).removeprefix("\ufeff") if encoding else "\0\0"
+        for text in codecs.iterdecode(_pieces(file), encoding):
+            progress(0.0, None)
+            lines += text.count("\n")
+            if out is not file:
+                out.write(text.encode())
     except UnicodeError as error:
-        line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        lines += getattr(error, "object", b"").count(b"\n", 0, getattr(error, "start", 0))
         raise Problem(
-            "wrong_encoding", "Line {line:,} is not in the encoding {name}.", line=line, name=encoding
+            "wrong_encoding", "Line {line:,} is not in the encoding {name}.", line=lines, name=encoding
         ) from None
-    if (
-        not encoding
-        or sum(letter < " " and letter not in "\t\r\n" for letter in text[:4096]) > 1 + len(text[:4096]) / 50
-    ):
-        raise Problem(
-            "not_a_table", "This is a binary file of a kind that foldgui does not read. Save it as CSV or xlsx."
-        )
-    return io.BytesIO(text.encode()), encoding
+    out.seek(0)
+    start = out.read(4096)
+    if sum(byte < 32 and byte not in b"\t\r\n" for byte in start) > 1 + len(start) / 50:
+        raise _binary()
+    out.seek(len(codecs.BOM_UTF8) * start.startswith(codecs.BOM_UTF8))
+    return out, encoding
 
 
-def _likely_encoding(raw: bytes) -> str | None:
+def _binary() -> Problem:
+    return Problem("not_a_table", "This is a binary file of a kind that foldgui does not read. Save it as CSV or xlsx.")
+
+
+def _likely_encoding(file: BinaryIO) -> str | None:
     from charset_normalizer import from_bytes
 
-    # Given the whole file it samples a few places, and would miss Chinese that comes only late.
-    telling = (line for line in io.BytesIO(raw) if not line.isascii())
-    sample = raw[:4096] if raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else b"".join(islice(telling, 100))
+    file.seek(0)
+    if (sample := file.read(4096)).startswith(codecs.BOM_UTF8):
+        return "utf_8"
+    if not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # Given the whole file it samples a few places, and would miss Chinese that comes only late.
+        file.seek(0)
+        sample = b"".join(islice((line for line in file if not line.isascii()), 100))
     matches = from_bytes(
         sample, cp_isolation=[*ENCODINGS, "gb2312"], steps=40, threshold=100, preemptive_behaviour=False
     )
