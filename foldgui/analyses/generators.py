@@ -24,6 +24,7 @@ class Generator:
     residuals: np.ndarray  # the same shape, over the spread that the noise is given; 0 where it has none
     numbers: int  # that it takes to store F and its noise
     draw: Draw  # so many new rows
+    linked: bool = False  # whether its noise has the correlations between the columns
 
 
 def _normal(z: np.ndarray, progress: Progress) -> tuple[int, Draw]:
@@ -52,7 +53,9 @@ def _plus_noise(z: np.ndarray, fitted: np.ndarray, numbers: int, draw: Draw) -> 
 
 def gaussian(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progress) -> Generator:
     numbers, draw = _normal(z, progress)
-    return replace(_plus_noise(z, np.broadcast_to(z.mean(axis=0), z.shape), 0, draw), numbers=numbers, draw=draw)
+    return replace(
+        _plus_noise(z, np.broadcast_to(z.mean(axis=0), z.shape), 0, draw), numbers=numbers, draw=draw, linked=True
+    )
 
 
 def centres(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progress) -> Generator:

@@ -118,6 +118,10 @@ class KMeansResult(Result):
         return np.bincount(self.labels, minlength=self.history.shape[1])
 
     @property
+    def names(self) -> list[str]:
+        return [tr("Cluster {n}", n=n + 1) for n in range(self.history.shape[1])]
+
+    @property
     def centres(self) -> np.ndarray:
         """(k, features), in the table's units. After a fold, the means of each cluster's rows."""
         prepared = self.space.prepared

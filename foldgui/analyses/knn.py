@@ -8,7 +8,7 @@ import numpy as np
 
 from foldgui.analyses.curve import Curve
 from foldgui.analyses.result import Result, Table, clipped
-from foldgui.analyses.scoring import class_notes, prediction_table
+from foldgui.analyses.scoring import class_notes, prediction_table, with_interval
 from foldgui.analyses.space import AfterFold, Space, device_setting
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
@@ -189,6 +189,12 @@ class KnnResult(Result):
     def classes(self) -> int:
         return len(self.space.target.levels)
 
+    def judged(self) -> tuple[Curve, np.ndarray]:
+        """The test curve, or else the validation curve; and the rows whose predictions it has kept."""
+        curve = self.test or self.validation
+        assert curve is not None
+        return curve, (self.space.test_rows if self.test else self.space.rows)[: len(curve.predictions)]
+
     def guessing(self, balanced: bool = False) -> float:
         """The score of always naming the commonest training class, or the training mean."""
         truth = self.space.target.values[self.space.test_rows if self.test else self.space.rows]
@@ -221,7 +227,7 @@ class KnnResult(Result):
         score, (low, high) = curve.scores(balanced)[k - 1], (end[k - 1] for end in curve.interval(balanced))
         if not self.classes:
             return tr("R² {score:.3f}, RMSE {rmse:.4g}", score=score, rmse=curve.rmse[k - 1])
-        return tr("{score:.2%} (95% interval {low:.1%} to {high:.1%})", score=score, low=low, high=high)
+        return with_interval(score, low, high)
 
     def finding(self, balanced: bool = False) -> str:
         if not self.finished:
@@ -258,8 +264,8 @@ class KnnResult(Result):
                 other = (tr("{part}, balanced", part=name), curve.scores(True)) if self.classes else None
                 sweep += [(name, curve.scores()), other or (f"{name} RMSE", curve.rmse)]
         tables = {"sweep": sweep}
-        if self.best_k and (curve := self.test or self.validation):
-            rows = (self.space.test_rows if self.test else self.space.rows)[: len(curve.predictions)]
+        if self.best_k:
+            curve, rows = self.judged()
             predicted = curve.predictions[:, self.best_k - 1]
             tables["predictions"] = prediction_table(self.space.target, self.space.data, rows, predicted)
         return tables

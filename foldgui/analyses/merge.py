@@ -28,6 +28,7 @@ MODELS = {
     "pca": mark("Principal components"),
     "support": mark("Support vectors"),
 }
+REGRESSIONS = ("linear", "polynomial", "knn")
 SIZES = {"polynomial": 2, "knn": 10, "kmeans": 5, "pca": 20}
 JUDGE_K = 5
 KEPT_CELLS = 2**21  # of residuals, for the verdict and the pictures
@@ -94,10 +95,8 @@ class Merge(OnData):
             generated = knn_predictions(made_x, made_y, space.test_x, JUDGE_K, stage(progress, 0.8, 1))
             scores = (score_of(truth, real), score_of(truth, generated))
         fits, noises = np.concatenate(fitted), np.concatenate(noise)
-        features = space.x[some] if model in ("linear", "polynomial", "knn") else None
-        faults = residuals.faults(fits, noises, features)
-        if faults and model == "gaussian":  # its noise has the columns' correlations
-            faults = [fault for fault in faults if fault != "linked"]
+        features = space.x[some] if model in REGRESSIONS else None
+        faults = residuals.faults(fits, noises, features, generator.linked)
         fits = fits * unit + middle if features is not None else fits
         return MergeResult(
             (*space.notes, *notes), space, model, made_x, made_y, fits, noises, faults, z.size, numbers, scores
@@ -109,7 +108,7 @@ class Merge(OnData):
             raise Problem("too_few_rows", "Merging needs at least two rows.")
         if space.x.shape[1] > MOST_COLUMNS:
             raise Problem("too_large", "Merging takes at most {most:,} columns.", most=MOST_COLUMNS)
-        if model in ("linear", "polynomial", "knn") and not amounts:
+        if model in REGRESSIONS and not amounts:
             raise Problem("needs_amounts", "Regression needs a target of numbers. Choose another model or target.")
         if model == "support":
             if space.data.target is None:
@@ -120,7 +119,7 @@ class Merge(OnData):
     def _generators(
         model: str, size: int, z: np.ndarray, groups: np.ndarray, rng: np.random.Generator, progress: Progress
     ) -> Iterable[Generator]:
-        if model in ("linear", "polynomial", "knn"):
+        if model in REGRESSIONS:
             return [generators.regression(z, model, min(size, 12) if model == "polynomial" else size, progress)]
         if model == "support":
             return generators.support_vectors(z, groups, progress)

@@ -1,5 +1,6 @@
 """Principal component analysis: the linear fold, and its kernel form."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -132,12 +133,17 @@ class PcaResult(Result):
         return int(np.append(self.fold.variances[: len(chance)] > chance, False).argmin())
 
     def finding(self) -> str:
-        share, count = float(self.variance_ratio.sum()), len(self.names)
-        if count > 2:
-            return tr("{n} components keep {share:.1%} of the variance.", n=count, share=share)
-        if count == 2:
-            return tr("{a} and {b} keep {share:.1%} of the variance.", a=self.names[0], b=self.names[1], share=share)
-        return tr("{a} keeps {share:.1%} of the variance.", a=self.names[0], share=share)
+        return self.kept_by(range(len(self.names)))
+
+    def kept_by(self, places: Iterable[int]) -> str:
+        """The share of the variance in some components, in words. Those that the result lacks are passed over."""
+        real = sorted({place for place in places if place < len(self.names)})
+        names, share = [self.names[place] for place in real], float(self.variance_ratio[real].sum())
+        if len(names) > 2:
+            return tr("{n} components keep {share:.1%} of the variance.", n=len(names), share=share)
+        if len(names) == 2:
+            return tr("{a} and {b} keep {share:.1%} of the variance.", a=names[0], b=names[1], share=share)
+        return tr("{a} keeps {share:.1%} of the variance.", a=names[0], share=share)
 
     def summary(self) -> dict[str, Any]:
         summary = {

@@ -16,11 +16,14 @@ BINS = 5
 FEWEST_ROWS = 50
 
 
-def faults(fitted: np.ndarray, residuals: np.ndarray, features: np.ndarray | None = None) -> list[str] | None:
+def faults(
+    fitted: np.ndarray, residuals: np.ndarray, features: np.ndarray | None = None, linked: bool = False
+) -> list[str] | None:
     """The keys of `FAULTS` that apply, or None if there is too little to judge by.
 
     A fault must be significant at 1% over all the columns, and large enough to matter, or else any big
     table would fail. The mean and spread are compared between fifths of the fit, and of each of `features`.
+    `linked` says that the noise may be correlated.
     """
     live = np.flatnonzero(residuals.any(axis=0))
     live = live[np.linspace(0, len(live) - 1, min(len(live), 100)).astype(int)]
@@ -55,6 +58,6 @@ def faults(fitted: np.ndarray, residuals: np.ndarray, features: np.ndarray | Non
         ratios = np.cbrt(np.maximum(variances, 0) / max(variances.mean(), 1e-300)) - 1  # near normal (Wilson-Hilferty)
         if beyond(ratios, np.sqrt(2 / (9 * (sizes[full] - 1))), 0.15, BINS * len(pairs)):
             found.add("spread")
-    if beyond(np.triu(noise.T @ noise / rows, 1), 1 / np.sqrt(rows), 0.3, len(live) ** 2):
+    if not linked and beyond(np.triu(noise.T @ noise / rows, 1), 1 / np.sqrt(rows), 0.3, len(live) ** 2):
         found.add("linked")
     return [fault for fault in FAULTS if fault in found]

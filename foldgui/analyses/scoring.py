@@ -25,6 +25,10 @@ def wilson(share: Any, rows: float) -> tuple[np.ndarray, np.ndarray]:
     return middle - half, middle + half
 
 
+def with_interval(score: float, low: Any, high: Any) -> str:
+    return tr("{score:.2%} (95% interval {low:.1%} to {high:.1%})", score=score, low=low, high=high)
+
+
 def class_notes(space: Space) -> list[Problem]:
     """Refuses a target that cannot be classified, and notes the classes that cannot be scored fairly."""
     target = space.target

@@ -7,7 +7,7 @@ import numpy as np
 
 from foldgui.analyses.folds import scale_gamma
 from foldgui.analyses.result import Result, Table, row_columns
-from foldgui.analyses.scoring import class_notes, prediction_table, wilson
+from foldgui.analyses.scoring import class_notes, prediction_table, wilson, with_interval
 from foldgui.analyses.space import AfterFold, Space, device_setting, gamma_setting
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
@@ -248,8 +248,7 @@ class SvmResult(Result):
 def scored(space: Space, rows: np.ndarray, predicted: np.ndarray) -> str:
     """The accuracy on test rows or in validation, in words."""
     score = float(np.mean(predicted == space.target.values[rows]))
-    low, high = wilson(score, len(rows))
-    worded = tr("{score:.2%} (95% interval {low:.1%} to {high:.1%})", score=score, low=low, high=high)
+    worded = with_interval(score, *wilson(score, len(rows)))
     if space.data.test[rows[0]]:
         return tr("Test accuracy: {score}.", score=worded)
     return tr("Five-fold validation accuracy: {score}.", score=worded)

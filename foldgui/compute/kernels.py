@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from foldgui.base.problem import Problem
 from foldgui.compute.jit import compiled, frozen
 from foldgui.compute.products import byte_type, product, signed
 
@@ -37,6 +38,13 @@ class Kernel:
             for _ in range(self.degree - 1):  # numpy's power is ten times slower
                 dots *= base
         return dots
+
+    def check_range(self, x: np.ndarray) -> None:
+        """Refuse rows on which the kernel's sums would overflow."""
+        if self.name in ("linear", "poly"):
+            longest = np.einsum("ij,ij->i", x, x, dtype=np.float64).max(keepdims=True)
+            if not abs(self.of_products(longest)[0]) < 1e100:
+                raise Problem("kernel_too_large", "The kernel's values are too large. Scale the data, or lower gamma.")
 
     def matrix(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """κ between all rows of `a` and `b`, in float64."""

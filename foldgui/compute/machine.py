@@ -5,7 +5,6 @@ from itertools import combinations
 
 import numpy as np
 
-from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.threads import block_progress, checkpoint, in_parallel, in_turn, serial_blas, spans
 from foldgui.compute import dual
@@ -110,7 +109,7 @@ def fit(
     origin = x.mean(axis=0, dtype=np.float64) if kernel.name == "linear" else None
     if origin is not None:
         x = x - origin
-    _check_range(kernel, x)
+    kernel.check_range(x)
     classes = len(c)
     members = [np.flatnonzero(codes == code) for code in range(classes)]
     dtype = _entry_type(kernel, c.max(), 2 * len(x) // classes)
@@ -141,15 +140,6 @@ def fit(
 def _entry_type(kernel: Kernel, largest_weight: float, rows: int) -> FloatType:
     """float32 where its rounding, summed over the rows, stays far below the solver's tolerance."""
     return np.float32 if kernel.shift_free and largest_weight * np.sqrt(rows) < 2500 else np.float64
-
-
-def _check_range(kernel: Kernel, x: np.ndarray) -> None:
-    """Refuse a kernel whose sums would overflow."""
-    if kernel.name not in ("linear", "poly"):
-        return
-    longest = np.einsum("ij,ij->i", x, x, dtype=np.float64).max(keepdims=True)
-    if not abs(kernel.of_products(longest)[0]) < 1e100:
-        raise Problem("kernel_too_large", "The kernel's values are too large. Scale the data, or lower gamma.")
 
 
 @compiled

@@ -1,11 +1,13 @@
 """How a file is read. Whatever is left at None is guessed."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from foldgui.base.problem import Problem
 from foldgui.base.settings import Settings, setting
-from foldgui.base.text import mark
+from foldgui.base.text import listing, mark
 
 ENCODINGS = {
     "utf_8": mark("UTF-8"),
@@ -94,6 +96,15 @@ class ImportOptions(Settings):
         mark("Merge names that differ in case"),
         mark("Treat “Male” and “male” as one class, under the commoner spelling."),
     )
+
+    def check_sheet(self, names: Collection[str]) -> None:
+        if self.sheet is not None and self.sheet not in names:
+            raise Problem(
+                "no_such_sheet",
+                "There is no sheet “{name}”. There are {names}.",
+                name=self.sheet,
+                names=listing(names, 8),
+            )
 
 
 @dataclass(frozen=True)

@@ -34,23 +34,13 @@ def spark(column: Column, look: Look) -> QPixmap:
         values = values if column.log_shift is None else np.log10(np.maximum(values + column.log_shift, 1e-300))
         shares = (values / 2 - values.min(initial=np.inf) / 2) / ((np.ptp(values / 2) if len(values) else 0) or 1)
         counts = np.bincount((shares * 11.999).astype(int), minlength=12)
-    pixmap = QPixmap(108, 48)
+    pixmap, plain = QPixmap(108, 48), 0 if column.role in ("feature", "target") else -1
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         for place, share in enumerate(counts / max(counts.max(initial=0), 1)):
-            colour = look.colour(
-                place
-                if column.role == "target" and column.levels
-                else 0
-                if column.role in ("feature", "target")
-                else -1
-            )
-            painter.fillRect(
-                QRectF(
-                    108 * place / len(counts), 48, 108 / len(counts) - 2, -max(45 * share, 3 * (share > 0))
-                ).normalized(),
-                colour,
-            )
+            width, height = 108 / len(counts), max(45 * share, 3 * (share > 0))
+            bar = QRectF(width * place, 48 - height, width - 2, height)
+            painter.fillRect(bar, look.colour(place if column.role == "target" and column.levels else plain))
     pixmap.setDevicePixelRatio(3)
     return pixmap
 

@@ -69,15 +69,9 @@ class Lessons(Dock):
                 self.lab, text = None, str(problem)
             self._lay_out_step(f"### {self.step.title}\n\n{self.step.text}" if self.step else text)
         answer = work.answers.get(self._key("answer"))
-        answer = None if answer is None or answer.right is None else answer
-        self.verdict.setText(
-            ""
-            if answer is None
-            else f"✓ {tr('Right.')}"
-            if answer.right
-            else f"✗ {tr('Not yet. Look at the result again.')}"
-        )
-        self.verdict.setVisible(answer is not None)
+        verdicts = {True: f"✓ {tr('Right.')}", False: f"✗ {tr('Not yet. Look at the result again.')}", None: ""}
+        self.verdict.setText(verdicts[answer.right if answer else None])
+        self.verdict.setVisible(bool(self.verdict.text()))
 
     def _lay_out_step(self, markdown: str) -> None:
         step, answers = self.step or Step("", 0), self.workspace.work.answers

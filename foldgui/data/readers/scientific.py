@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from foldgui.base.problem import Problem
-from foldgui.base.text import listing
 from foldgui.data.column import Column, number_text
 from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_cells
@@ -123,11 +122,9 @@ def _of_variables(
     shapes = {name: shape for name, shape in shapes.items() if shape and all(shape)}
     if not shapes:
         raise Problem("no_rows", "The file holds no array of numbers.")
+    options.check_sheet(shapes)
     name = options.sheet or max(shapes, key=lambda name: math.prod(shapes[name]))
-    if name not in shapes:
-        raise Problem(
-            "no_such_sheet", "There is no sheet “{name}”. There are {names}.", name=name, names=listing(shapes, 8)
-        )
+
     check_cells(shapes[name][0], math.prod(shapes[name][1:]))
     x = fetch(name)
     x = x.T if options.transpose and x.ndim == 2 else x

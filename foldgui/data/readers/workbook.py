@@ -9,7 +9,6 @@ from typing import Any
 
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress
-from foldgui.base.text import listing
 from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_cells
 from foldgui.data.options import ImportOptions
@@ -23,13 +22,7 @@ def read(raw: bytes, options: ImportOptions, progress: Progress) -> tuple[Datase
         _check_dimensions(zipfile.ZipFile(io.BytesIO(raw)))
     book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
     names = tuple(book.sheet_names)
-    if options.sheet is not None and options.sheet not in names:
-        raise Problem(
-            "no_such_sheet",
-            "There is no sheet “{name}”. There are {names}.",
-            name=options.sheet,
-            names=listing(names, 8),
-        )
+    options.check_sheet(names)
     name, cells, most = "", list[list[Any]](), -1
     for tried in [options.sheet] if options.sheet else names:
         progress(0.0, None)

@@ -3,9 +3,7 @@
 import numpy as np
 
 from foldgui.analyses.svm import SvmResult
-from foldgui.base.problem import Problem
 from foldgui.base.text import tr
-from foldgui.base.threads import serial_blas
 from foldgui.gui.panels import parts
 from foldgui.gui.panels.maps import drawn_problem, notes_of
 from foldgui.gui.panels.solid import Solid
@@ -49,24 +47,12 @@ def lift(scene: Scene) -> Picture:
     box = Solid(low, high, scene.options)
     points = parts.coloured(box.flat(xyz), space.rows, space.target)
     cut = _cut(low, high, normal, bias) if risen == 1 or not explicit else None
-    if cut is None:
-        return Picture(
-            [box.chart([points], names if risen == 1 else ["", "", ""])],
-            f"{sentence} {remark}",
-            notes_of(result, remark),
-            automatic={"gamma": result.gamma},
-        )
-    outline = box.flat(cut)
-    sheet: list[Layer] = [
-        Area([outline], "accent", 0.16, tr("Separating plane")),
-        Line.through([np.vstack([outline, outline[:1]])], "accent", width=1.2),
-    ]
-    return Picture(
-        [box.chart([*sheet, points], names)],
-        f"{sentence} {remark}",
-        notes_of(result, remark),
-        automatic={"gamma": result.gamma},
-    )
+    sheet: list[Layer] = []
+    if cut is not None:
+        outline = box.flat(np.vstack([cut, cut[:1]]))
+        sheet = [Area([outline], "accent", 0.16, tr("Separating plane")), Line.through([outline], "accent", width=1.2)]
+    chart = box.chart([*sheet, points], names if sheet or risen == 1 else ["", "", ""])
+    return Picture([chart], f"{sentence} {remark}", notes_of(result, remark), automatic={"gamma": result.gamma})
 
 
 def _quadratic(xy: np.ndarray) -> np.ndarray:
@@ -89,16 +75,14 @@ def _cut(low: np.ndarray, high: np.ndarray, normal: np.ndarray, bias: float) -> 
     return np.array(corners)[np.argsort(np.arctan2(up, across))]
 
 
-@serial_blas()
 def mercer(scene: Scene) -> Picture:
     analysis = scene.analysis
     space = scene.once(analysis, lambda: analysis.space(scene.data, scene.quiet))
     some = np.random.default_rng(analysis.seed).permutation(len(space.x))[:GRAM_ROWS]
     some = some[np.argsort(scene.data.strata(space.rows[some]), kind="stable")]
     kernel = analysis.kernel_in(space)
+    kernel.check_range(space.x[some])
     gram = kernel.matrix(space.x[some], space.x[some])
-    if not np.isfinite(gram).all():
-        raise Problem("kernel_too_large", "The kernel's values are too large. Scale the data, or lower gamma.")
     values = np.linalg.eigvalsh(gram)[::-1]
     negative = values < -1e-10 * np.abs(values).max()
     if negative.any():

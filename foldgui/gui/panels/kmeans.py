@@ -37,10 +37,6 @@ class Options(Settings):
     )
 
 
-def _names(result: KMeansResult) -> list[str]:
-    return [tr("Cluster {n}", n=n + 1) for n in range(len(result.sizes))]
-
-
 def _chart(
     scene: Scene, result: KMeansResult, centres: np.ndarray, labels: np.ndarray, trail: np.ndarray | None = None
 ) -> Chart:
@@ -52,7 +48,7 @@ def _chart(
     if grid:
         winners, squares = two_nearest(plane.lifted(grid.points), centres)
         layers += grid.regions(winners, (squares[:, 1] - squares[:, 0]) / squares.max(), np.arange(len(centres)))
-    layers.append(Points(plane.xy[: len(labels)], labels, _names(result), space.all_rows[: len(labels)]))
+    layers.append(Points(plane.xy[: len(labels)], labels, result.names, space.all_rows[: len(labels)]))
     if trail is not None:
         paths = plane.of(trail.reshape(-1, trail.shape[2])).reshape(len(trail), -1, 2).transpose(1, 0, 2)
         layers.append(Line.through(paths, width=1.5, dots=paths.size < 600))
@@ -174,7 +170,7 @@ def classes(scene: Scene) -> Picture:
 
     heat = Heat(counts, Ramp(0, counts.max(), tr("Rows"), "pale", "d"), "d", pick=pick)
     return Picture(
-        [Chart([heat], Axis(target.name, names=target.levels), Axis(names=_names(result), flipped=True))],
+        [Chart([heat], Axis(target.name, names=target.levels), Axis(names=result.names, flipped=True))],
         result.finding(),
     )
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses.crowding import Crowding
-from foldgui.analyses.curve import Curve
 from foldgui.analyses.knn import METRICS, KnnResult
 from foldgui.base.problem import Problem
 from foldgui.base.progress import stage
@@ -81,13 +80,6 @@ def _k(scene: Scene, result: KnnResult) -> int:
     return min(scene.options.k or result.chosen_k(scene.options.measure == "balanced") or 5, result.k_max)
 
 
-def _judged(result: KnnResult) -> tuple[Curve, np.ndarray]:
-    """The curve whose rows are shown one by one, and those rows."""
-    curve = result.test or result.validation
-    assert curve is not None
-    return curve, (result.space.test_rows if result.test else result.space.rows)[: len(curve.predictions)]
-
-
 def _picture(
     scene: Scene, result: KnnResult, charts: list[Chart], sentence: str, buttons: Any = (), **rest: Any
 ) -> Picture:
@@ -105,7 +97,7 @@ def _picture(
 
 
 def _at_k(result: KnnResult, k: int, balanced: bool = False) -> str:
-    curve, _ = _judged(result)
+    curve, _ = result.judged()
     if result.test:
         return tr("At K = {k} the test rows get {score}.", k=k, score=result.worded(curve, k, balanced))
     return tr("At K = {k} validation gets {score}.", k=k, score=result.worded(curve, k, balanced))
@@ -143,15 +135,9 @@ def _sweep_chart(scene: Scene, result: KnnResult, full: bool) -> Chart:
         layers.append(Rule(result.guessing(balanced), tr("Guessing"), level=True))
     k = _k(scene, result)
     layers.append(Rule(k, f"K = {k}", move=lambda at: Change({"k": int(np.clip(round(at), 1, result.k_max))})))
-    label = (
-        tr("Points above the lowest")
-        if above
-        else tr("Balanced accuracy")
-        if balanced
-        else tr("Accuracy")
-        if result.classes
-        else "R²"
-    )
+    label = tr("Accuracy") if result.classes else "R²"
+    if above or balanced:
+        label = specs(Options)["measure"].worded(measure)
     x = Axis(
         tr("Neighbours K"),
         (0.8, result.k_max * 1.05) if not above else (0, result.k_max + 1),
@@ -164,9 +150,9 @@ def _sweep_chart(scene: Scene, result: KnnResult, full: bool) -> Chart:
 def sweep(scene: Scene) -> Picture:
     result: KnnResult = scene.result
     analysis, pins, balanced = scene.analysis, scene.options.pins, scene.options.measure == "balanced"
-    sentence, scores = result.finding(balanced), (result.validation or _judged(result)[0]).scores(balanced)
+    sentence, scores = result.finding(balanced), (result.validation or result.judged()[0]).scores(balanced)
     if result.finished and scene.options.measure == "above":
-        shown = _judged(result)[0].scores()
+        shown = result.judged()[0].scores()
         sentence += " " + tr("Highest {high:.2%}, lowest {low:.2%}.", high=shown.max(), low=shown.min())
     elif result.finished:
         sentence += " " + _at_k(result, _k(scene, result), balanced) if scene.options.k else ""
@@ -185,7 +171,7 @@ def mistakes(scene: Scene) -> Picture:
     result: KnnResult = scene.result
     if not result.finished:
         return sweep(scene)
-    (curve, rows), k = _judged(result), _k(scene, result)
+    (curve, rows), k = result.judged(), _k(scene, result)
     predicted, charts = curve.predictions[:, k - 1], [_sweep_chart(scene, result, False)]
 
     def pick(row: int) -> Effect:
@@ -241,15 +227,14 @@ def neighbours(scene: Scene) -> Picture:
     result: KnnResult = scene.result
     if not result.finished:
         return sweep(scene)
-    (curve, rows), k, space = _judged(result), _k(scene, result), result.space
+    (curve, rows), k, space = result.judged(), _k(scene, result), result.space
     misses = np.abs(curve.predictions[:, k - 1] - curve.truth[: len(rows)])
     row = scene.options.row - 1 if scene.options.row else int(rows[(misses > 0 if result.classes else misses).argmax()])
-    if not len(place := np.flatnonzero(space.all_rows == row)):
-        raise Problem("no_such_row", "Row {n:,} does not take part. Choose another.", n=row + 1)
+    place = parts.place_of(space, row)
     found, distances = scene.once(
-        (result, row), lambda: result.neighbours(space.vectors(place), result.k_max + 1, scene.quiet)
+        (result, row), lambda: result.neighbours(space.vectors(np.array([place])), result.k_max + 1, scene.quiet)
     )
-    others = found[0] != place[0]
+    others = found[0] != place
     found, distances = found[0][others][:k], distances[0][others][:k]
     votes, outcome = _vote(result, found, distances)
     if scene.data.images is not None:
@@ -257,9 +242,7 @@ def neighbours(scene: Scene) -> Picture:
             result, found, scene.data.images[row], tr("The row, then its neighbours from the nearest")
         )
     else:
-        points = parts.plane_points(space, scene.quiet, pick=lambda at: Change({"row": int(space.all_rows[at]) + 1}))
-        spokes = Line.through(np.stack(np.broadcast_arrays(points.xy[place], points.xy[found]), axis=1), width=1)
-        chart = parts.plane_chart(space, [spokes, points, Points(points.xy[place], "ink", marker="ring", size=1.4)])
+        chart = parts.spokes_chart(space, place, found, scene.quiet)
     sentence = tr(
         "Row {name} is {truth}; its {k} nearest {k:neighbour says|neighbours say} {outcome}.",
         name=scene.data.row_name(row),
@@ -300,12 +283,13 @@ def dimensions(scene: Scene) -> Picture:
     base = replace(scene.analysis, fold=None, k_max=min(scene.analysis.k_max, scene.options.k or 5))
     space = scene.once(base, lambda: base.space(scene.data, scene.quiet, needs_target=True))
     counts = np.unique(np.geomspace(1, min(*space.x.shape, 1000), 9).round().astype(int))
-    base = replace(base, validation="none" if len(space.test_x) else base.validation)
+    # The sentence recommends a fold, and test rows never choose.
+    base = replace(base, validation="loo" if base.validation == "none" else base.validation)
     crowding = scene.run(Crowding())
 
     def drawn(scores: list[float]) -> Picture:
         x = Axis(tr("Components kept"), (0.9, counts[-1] * 1.1), log=True, whole=True)
-        y = Axis(tr("Accuracy") if space.target.levels else "R²", percent=bool(space.target.levels))
+        y = Axis(tr("Validation accuracy") if space.target.levels else "R²", percent=bool(space.target.levels))
         chart = Chart(
             [Line(counts[: len(scores)], np.array(scores), 0, dots=True)], x, y, tr("These data, K = {k}", k=base.k_max)
         )
@@ -320,7 +304,7 @@ def dimensions(scene: Scene) -> Picture:
             result = replace(base, fold=int(count)).run(
                 scene.data, stage(scene.progress, done / len(counts), (done + 1) / len(counts))
             )
-            scores.append(float(_judged(result)[0].scores()[-1]))
+            scores.append(float(result.validation_scores[-1]))
             scene.progress((done + 1) / len(counts), drawn(scores))
         return scores
 

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses.outliers import METHODS, OutliersResult
-from foldgui.base.problem import Problem
 from foldgui.base.settings import Settings, setting
 from foldgui.base.text import listing, mark, tr
 from foldgui.gui.effects import Change, Edit, Effect
 from foldgui.gui.panels import parts
-from foldgui.gui.picture import Axis, Button, Chart, Layer, Line, Picture, Points, Rule
+from foldgui.gui.picture import Axis, Button, Chart, Layer, Picture, Points, Rule
 from foldgui.gui.view import PanelPlan, Scene, View
 
 LISTED = 1000  # rows of the ranked list, unless more are outliers
@@ -106,9 +105,7 @@ def why(scene: Scene) -> Picture:
     result: OutliersResult = scene.result
     space, data, (order, threshold) = result.space, scene.data, _ranked(scene)
     row = scene.options.row - 1 if scene.options.row else int(space.all_rows[order[0]])
-    if not len(places := np.flatnonzero(space.all_rows == row)):
-        raise Problem("no_such_row", "Row {n:,} does not take part. Choose another.", n=row + 1)
-    place = int(places[0])
+    place = parts.place_of(space, row)
     found = result.all_neighbours[place]
     if data.images is not None:
         shown = np.append(row, space.rows[found[: parts.MOST_IMAGES - 1]])
@@ -117,11 +114,8 @@ def why(scene: Scene) -> Picture:
             parts.row_gallery(data, shown, captions, tr("The row, then its neighbours from the nearest"), marked=0)
         ]
     else:
-        points = parts.plane_points(space, scene.quiet, pick=lambda at: _explain(result, at))
-        spokes = Line.through(np.stack(np.broadcast_arrays(points.xy[place], points.xy[found]), axis=1), width=1)
-        scatter = parts.plane_chart(space, [spokes, points, Points(points.xy[places], "ink", marker="ring", size=1.4)])
         columns = parts.strongest(result.differences(place), space.names, tr("Less its neighbours' mean"), most=12)
-        charts = [scatter, replace(columns, weight=0.75)]
+        charts = [parts.spokes_chart(space, place, found, scene.quiet), replace(columns, weight=0.75)]
     sentence = tr(
         "Row {name} scores {score:.4g}, number {rank:,} of {rows:,}. Its neighbours are the rows {names}.",
         name=data.row_name(row),

@@ -8,13 +8,14 @@ import numpy as np
 from foldgui.analyses.result import Table
 from foldgui.analyses.scoring import class_table, confusion, prediction_table
 from foldgui.analyses.space import Space
+from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress
 from foldgui.base.text import brief, tr
 from foldgui.data import painting
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
-from foldgui.gui.effects import Effect, Predict, Select
-from foldgui.gui.picture import Axis, Bars, Button, Chart, Gallery, Heat, Layer, Points, Ramp, extent
+from foldgui.gui.effects import Change, Effect, Predict, Select
+from foldgui.gui.picture import Axis, Bars, Button, Chart, Gallery, Heat, Layer, Line, Points, Ramp, extent
 
 MOST_IMAGES = 60
 
@@ -49,6 +50,20 @@ def plane_chart(
     equal = spans[0] is None and widths.max() <= 8 * widths.min()
     painter = values if paint and own and painting.is_paintable(space.data) else None
     return Chart(layers, Axis(x, spans[0]), Axis(y, spans[1]), equal=equal, paint=painter, **style)
+
+
+def place_of(space: Space, row: int) -> int:
+    """A row's place in `space.all_rows`."""
+    if not len(places := np.flatnonzero(space.all_rows == row)):
+        raise Problem("no_such_row", "Row {n:,} does not take part. Choose another.", n=row + 1)
+    return int(places[0])
+
+
+def spokes_chart(space: Space, place: int, found: np.ndarray, progress: Progress) -> Chart:
+    """One row, ringed, with a line to each of its neighbours. A click on another row turns to that."""
+    points = plane_points(space, progress, pick=lambda at: Change({"row": int(space.all_rows[at]) + 1}))
+    spokes = Line.through(np.stack(np.broadcast_arrays(points.xy[place], points.xy[found]), axis=1), width=1)
+    return plane_chart(space, [spokes, points, Points(points.xy[[place]], "ink", marker="ring", size=1.4)])
 
 
 def plane_remark(space: Space) -> str:
@@ -135,10 +150,10 @@ def mistakes_chart(
         shown = min(len(wrong), 32)
         title += "" if shown == len(wrong) else tr("; the first {n}", n=shown)
         return row_gallery(data, rows[wrong[:shown]], list(map(caption, range(shown))), title, pick=picked)
-    points, place_of = plane_points(space, progress, faint=True, size=0.8), np.zeros(len(data), int)
-    place_of[space.all_rows] = np.arange(len(space.all_rows))
+    points, places = plane_points(space, progress, faint=True, size=0.8), np.zeros(len(data), int)
+    places[space.all_rows] = np.arange(len(space.all_rows))
     rings = Points(
-        points.xy[place_of[rows[wrong]]], "ink", rows=rows[wrong], marker="ring", hover=caption, pick=picked, size=0.8
+        points.xy[places[rows[wrong]]], "ink", rows=rows[wrong], marker="ring", hover=caption, pick=picked, size=0.8
     )
     return plane_chart(space, [points, rings], title=title)
 

@@ -116,7 +116,7 @@ def _colouring(scene: Scene) -> Column | None:
         clusters = scene.run(scene.work.analysis("kmeans"))
         codes = np.full(len(data), -1)
         codes[clusters.space.all_rows] = clusters.all_labels()
-        return Column.of_codes("", codes, [tr("Cluster {n}", n=n + 1) for n in range(len(clusters.sizes))])
+        return Column.of_codes("", codes, clusters.names)
     return None if name == NOTHING else data.column(name) if name and data.has(name) else data.target
 
 
@@ -143,13 +143,7 @@ def _pair(scene: Scene) -> tuple[PcaResult, list[int], np.ndarray, str]:
     options = scene.options
     result = _at_least(scene, max(options.across, options.up))
     places = [min(asked, max(len(result.names), least)) - 1 for asked, least in ((options.across, 1), (options.up, 2))]
-    real = sorted({place for place in places if place < len(result.names)})
-    names, share = [result.names[place] for place in real], float(result.variance_ratio[real].sum())
-    if len(real) == 2:
-        sentence = tr("{a} and {b} keep {share:.1%} of the variance.", a=names[0], b=names[1], share=share)
-    else:
-        sentence = tr("{a} keeps {share:.1%} of the variance.", a=names[0], share=share)
-    return result, places, np.where([options.flip_across, options.flip_up], -1, 1), sentence
+    return result, places, np.where([options.flip_across, options.flip_up], -1, 1), result.kept_by(places)
 
 
 def scores(scene: Scene, biplot: bool = False) -> Picture:
@@ -198,9 +192,7 @@ def solid(scene: Scene) -> Picture:
     chart = box.chart(
         [coloured(box.flat(xyz), result.space.all_rows, _colouring(scene))], [_label(result, n) for n in range(3)]
     )
-    share = float(result.variance_ratio[:3].sum())
-    sentence = tr("{n} components keep {share:.1%} of the variance.", n=len(result.names[:3]), share=share)
-    return _picture(scene, [chart], f"{sentence} {tr('Drag to turn.')}")
+    return _picture(scene, [chart], f"{result.kept_by(range(3))} {tr('Drag to turn.')}")
 
 
 def scree(scene: Scene) -> Picture:
