@@ -20,10 +20,11 @@ from foldgui.data.dataset import GAP_RULES, Dataset
 from foldgui.data.describe import describe
 from foldgui.data.options import ImportOptions
 from foldgui.project.file import is_project, open_project
-from foldgui.project.loading import load
+from foldgui.project.loading import load, load_like
+from foldgui.project.marks import mark_sheet
 from foldgui.project.tables import write_table
 
-COMMANDS = ("describe", "run", "report", "self-test")
+COMMANDS = ("describe", "run", "report", "marks", "self-test")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -78,6 +79,9 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument("--out", type=Path, required=True, metavar="DIR")
     report.add_argument("--format", choices=("html", "pdf"), default="html")
     report.add_argument("--language", choices=LANGUAGES, default="en")
+    marks = command(commands, "marks", tr("write one mark sheet for many projects"), command=_marks)
+    marks.add_argument("projects", nargs="+", type=Path, metavar="PROJECT")
+    marks.add_argument("--out", type=Path, required=True, metavar="FILE", help=tr("CSV, or xlsx"))
     command(commands, "self-test", tr("try every panel, reader, export and language"), command=_self_test)
     return parser
 
@@ -109,7 +113,7 @@ def _data(given: dict[str, Any]) -> Dataset:
     if "gaps" in given:
         data = data.with_gap_rule(given["gaps"])
     if "test" in given:
-        return data.with_test(load(given["test"], **options))
+        return data.with_test(load_like(given["test"], data, **options))
     return data.with_split(given["test_share"], given.get("seed", 0)) if "test_share" in given else data
 
 
@@ -174,6 +178,11 @@ def _report(given: dict[str, Any]) -> int:
             _complain(problem)
             status = 2
     return status
+
+
+def _marks(given: dict[str, Any]) -> int:
+    write_table(mark_sheet(given["projects"]), given["out"])
+    return 0
 
 
 def _self_test(given: dict[str, Any]) -> int:

@@ -20,7 +20,6 @@ from foldgui.compute.condense import condensed
 from foldgui.compute.kernels import Kernel
 from foldgui.compute.lloyd import Lloyd
 from foldgui.data.dataset import Dataset
-from foldgui.data.splits import held_out
 
 MERGES = {
     "none": mark("All rows"),
@@ -87,7 +86,7 @@ class FoldMerge(OnData):
         class_notes(whole)
         # Validation rows are set aside as if they were test rows, so that nothing is fitted on them.
         share, aside = min(0.25, MOST_VALIDATION_ROWS / len(whole.x)), data.test.copy()
-        aside[whole.rows] = held_out(data.strata(whole.rows), share, self.seed)
+        aside[whole.rows] = whole.prepared.units.held_out(share, self.seed)
         unused = np.ones(len(data), bool)
         unused[whole.all_rows] = False
         plain = self.space(

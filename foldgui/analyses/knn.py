@@ -73,7 +73,7 @@ class KnnSweep(ByNeighbours):
         mark("Each fold holds the same share of every class."),
         low=2,
         high=50,
-        when=lambda self: self.validation == "folds",
+        when=lambda self: self.validation == "folds" or (self.validation == "loo" and self.fold is not None),
     )
     seed: int = seed_setting()
 
@@ -94,16 +94,24 @@ class KnnSweep(ByNeighbours):
         return replace(result, finished=True)
 
     def _validation_in(self, space: Space) -> str:
-        """Without test rows there is nothing else to report, so validation stays on."""
-        return "loo" if self.validation == "none" and not len(space.test_x) else self.validation
+        if self.validation == "none" and len(space.test_x):  # without test rows there is nothing else to report
+            return "none"
+        # A row that is left out would still have helped to fit the fold, and would find its replicates.
+        return "folds" if self.validation == "folds" or space.fold or space.prepared.units.name else "loo"
 
     def _checked(self, space: Space) -> "KnnResult":
         """A result with its notes and its largest K, but no curves yet."""
         rows, validation = len(space.x), self._validation_in(space)
         notes = [*space.notes, *(class_notes(space) if space.target.levels else ())]
-        if validation != self.validation:
+        most = rows - (validation == "loo")
+        if self.validation == "none" != validation:
             notes.append(Problem("no_test_rows", "There are no test rows, so validation stays on."))
-        most = {"none": rows, "loo": rows - 1, "folds": rows - -(-rows // self.folds)}[validation]
+        if validation == "folds":
+            most -= int(np.bincount(space.prepared.units.fold_numbers(self.folds, self.seed)).max())
+        if validation == "folds" != self.validation:
+            notes.append(
+                Problem("by_folds", "Validated in {n} folds, as leaving one row out would flatter.", n=self.folds)
+            )
         if most < 1:
             raise Problem("too_few_rows", "Validation needs at least two training rows.")
         if not space.target.levels and np.ptp(_truth(space, space.rows)) == 0:

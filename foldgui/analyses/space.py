@@ -17,7 +17,6 @@ from foldgui.compute.pca import MOST_FOR_EIGH, Axes, principal_axes
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.data.prepare import Prepared, prepare
-from foldgui.data.splits import fold_numbers
 
 FOLD_KINDS = {"pca": mark("PCA"), "whiten": mark("PCA, whitened"), "kernel": mark("Kernel PCA")}
 
@@ -130,10 +129,10 @@ class Space:
 
     def splits(self, folds: int, seed: int) -> Iterator[tuple[np.ndarray, Dataset]]:
         """For each validation fold: its places in `rows`, and the data with just those as test rows."""
-        numbers = fold_numbers(self.data.strata(self.rows), folds, seed)
+        numbers = self.prepared.units.fold_numbers(folds, seed)
         outside = np.ones(len(self.data), bool)
         outside[self.rows] = False
-        for number in range(min(folds, len(self.rows))):
+        for number in range(numbers.max() + 1):
             test = np.zeros(len(self.data), bool)
             test[self.rows[numbers == number]] = True
             yield np.flatnonzero(numbers == number), replace(self.data, test=test, left_out=outside, gap_rule="fill")
@@ -162,8 +161,9 @@ class OnData(Settings):
     def space(self, data: Dataset, progress: Progress = silent, *, needs_target: bool = False) -> Space:
         if not isinstance(data, Dataset):
             raise Problem("not_a_dataset", "Give a data set from foldgui.load or Dataset.from_arrays.")
-        complete = data.target is not None and not data.target.gaps.any()
-        key = (id(data), self.scale, needs_target and not complete)
+        # Where the target has no gaps and no ID could group rows, all analyses share one space.
+        plain = data.target is not None and not data.target.gaps.any() and not data.ids
+        key = (id(data), self.scale, needs_target and not plain)
         if (space := _spaces.get(key)) is None:
             prepared = prepare(data, self.scale, needs_target=needs_target, progress=progress)
             space = _spaces[key] = Space(prepared, prepared.names, prepared.x, prepared.test_x, None, prepared.notes)

@@ -12,7 +12,7 @@ from foldgui.analyses.space import AfterFold, Space, device_setting, gamma_setti
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
-from foldgui.base.text import mark, tr
+from foldgui.base.text import mark, sentences, tr
 from foldgui.base.threads import block_progress, in_parallel, serial_blas
 from foldgui.compute import machine
 from foldgui.compute.kernels import Kernel
@@ -110,7 +110,10 @@ class Svm(AfterFold):
         return predicted
 
     def search(self, data: Dataset, progress: Progress = silent, so_far: "Search | None" = None) -> "Search":
-        """Cross-validated accuracy over C and gamma, on the training rows. Partial results have NaN cells."""
+        """Cross-validated accuracy over C and gamma, on the training rows; balanced, if the class weights are.
+
+        Partial results have NaN cells.
+        """
         space = self.space(data, stage(progress, 0, 0), needs_target=True)
         class_notes(space)
         cs, gammas = 10.0 ** np.arange(-2, 5), np.array([1.0])
@@ -118,6 +121,7 @@ class Svm(AfterFold):
             gammas = np.array([float(f"{g:.2g}") for g in scale_gamma(space.x) * 4.0 ** np.arange(-3, 4)])
         scores, truth = np.full((len(gammas), len(cs)), np.nan), space.target.values[space.rows]
         scores = so_far.scores.copy() if so_far else scores
+        worth = 1 / np.bincount(truth)[truth] if self.class_weight == "balanced" else None
         # From the middle outwards, where the best cell usually is.
         cells = sorted(np.ndindex(scores.shape), key=lambda at: abs(at[0] - len(gammas) // 2) + abs(at[1] - 2.5))
         for done, (row, column) in enumerate(cells):
@@ -125,7 +129,7 @@ class Svm(AfterFold):
                 continue
             trial = replace(self, c=float(cs[column]), gamma=float(np.clip(gammas[row], 1e-12, 1e12)))
             here = stage(progress, done / len(cells), (done + 1) / len(cells))
-            scores[row, column] = np.mean(trial.cross_predicted(space, here) == truth)
+            scores[row, column] = np.average(trial.cross_predicted(space, here) == truth, weights=worth)
             progress((done + 1) / len(cells), Search(cs, gammas, scores.copy()))
         return Search(cs, gammas, scores)
 
@@ -249,6 +253,8 @@ def scored(space: Space, rows: np.ndarray, predicted: np.ndarray) -> str:
     """The accuracy on test rows or in validation, in words."""
     score = float(np.mean(predicted == space.target.values[rows]))
     worded = with_interval(score, *wilson(score, len(rows)))
+    guess = float(np.mean(space.target.values[rows] == np.bincount(space.target.values[space.rows]).argmax()))
+    baseline = tr("Guessing gets {score:.1%}.", score=guess) if guess > score - 0.15 else ""
     if space.data.test[rows[0]]:
-        return tr("Test accuracy: {score}.", score=worded)
-    return tr("Five-fold validation accuracy: {score}.", score=worded)
+        return sentences(tr("Test accuracy: {score}.", score=worded), baseline)
+    return sentences(tr("Five-fold validation accuracy: {score}.", score=worded), baseline)

@@ -141,14 +141,17 @@ def _to_minkowski(x: np.ndarray, metric: str) -> Callable[[np.ndarray, int], np.
     if metric == "cosine":
         return _on_sphere
     if metric == "mahalanobis":
-        axes = principal_axes(x, min(x.shape))
+        # In units of each column's range, or a column in small units would pass for an empty direction.
+        widths = np.ptp(x, axis=0).astype(np.float64)
+        widths[widths == 0] = 1
+        axes = principal_axes(x / widths, min(x.shape))
         real = axes.variances[: len(axes.directions)] > axes.variances[0] * 1e-12
         real[0] = True
         spread = np.sqrt(axes.variances[: len(real)][real])
         whitening = axes.directions[real].T / np.where(spread > 0, spread, np.inf)
         # BLAS may round two copies of a row differently; float32 makes them equal again.
         return lambda rows, side: np.concatenate(
-            [((rows[span] - axes.mean) @ whitening).astype(np.float32) for span in row_spans(rows.shape)]
+            [((rows[span] / widths - axes.mean) @ whitening).astype(np.float32) for span in row_spans(rows.shape)]
         )
     return lambda rows, side: rows
 

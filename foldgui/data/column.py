@@ -1,6 +1,6 @@
 """One column of a table."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -163,6 +163,13 @@ class Column:
                 name=self.name,
             )
         return replace(self, log_shift=float(np.any(self.present == 0)))
+
+    def renamed(self, classes: Mapping[str, str]) -> "Column":
+        if self.kind == "number":
+            raise Problem("not_classes", "Column “{name}” holds numbers, not classes.", name=self.name)
+        names = replace(self, levels=tuple(classes.get(level, level) for level in self.levels))
+        levels = _in_order(set(names.levels) - {""})
+        return replace(self, block=names.codes_in(levels)[:, None], slot=0, levels=levels)
 
     def joined(self, other: "Column") -> "Column":
         """This column with the rows of `other` below. Levels are matched by name."""

@@ -1,6 +1,6 @@
 """The frozen table that every analysis starts from."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count
@@ -10,9 +10,10 @@ import numpy as np
 
 from foldgui.base.problem import Notes, Problem
 from foldgui.base.text import listing, mark
-from foldgui.data import arrays, splits
+from foldgui.data import arrays
 from foldgui.data.column import Column, Kind, Role, number_matrix
 from foldgui.data.options import Source
+from foldgui.data.splits import Units
 
 GAP_RULES = {
     "auto": mark("Automatic"),
@@ -142,6 +143,13 @@ class Dataset:
     def with_log(self, names: Iterable[str], on: bool = True) -> "Dataset":
         return self.with_columns([self.column(name).logged(on) for name in names])
 
+    def with_renamed(self, name: str, classes: Mapping[str, str]) -> "Dataset":
+        """The column's classes under new names; equal names merge, and "" makes a gap. Test and new rows follow."""
+        known = self.hints.get("renamed", {})
+        so_far = {old: classes.get(new, new) for old, new in known.get(name, {}).items()}
+        hints = {**self.hints, "renamed": {**known, name: {**classes, **so_far}}}
+        return replace(self.with_columns([self.column(name).renamed(classes)]), hints=hints)
+
     def with_gap_rule(self, rule: str) -> "Dataset":
         """What to do with rows that have gaps: "auto", "drop" or "fill"."""
         if rule not in GAP_RULES:
@@ -163,8 +171,13 @@ class Dataset:
             raise Problem("bad_setting", "The share of test rows must be at least 0 and less than 1.")
         rows = np.flatnonzero(~self.left_out)
         test = np.zeros(len(self), bool)
-        test[rows] = splits.held_out(self.strata(rows), share, seed)
+        test[rows] = self.units(rows).held_out(share, seed)
         return replace(self, test=test)
+
+    def units(self, rows: np.ndarray) -> Units:
+        """How `rows` are split. Those that share an ID, such as replicates, stay on one side."""
+        ids = {column.name: np.where(column.gaps, np.nan, column.values)[rows] for column in self.ids}
+        return Units.of(self.strata(rows), ids)
 
     def strata(self, rows: np.ndarray) -> np.ndarray:
         """The class of each row, or one stratum for all where there are no classes."""
@@ -213,4 +226,16 @@ class Dataset:
         by_place = (self.image_shape and other.image_shape) or self.name == other.name == "arrays"
         if by_place and len(other.features) > sum(self.has(c.name) for c in other.features):
             raise Problem("different_columns", "The new rows have more columns than the training rows.")
-        return other
+        shared = [c for c in self.columns if c.kind == "category" and other.has(c.name)]
+        spelt = [new for c in shared if (new := self._spelt_as(c, other.column(c.name))) is not other.column(c.name)]
+        return other.with_columns(spelt) if spelt else other
+
+    def _spelt_as(self, ours: Column, theirs: Column) -> Column:
+        """Another table's classes, renamed and merged as these were."""
+        fold: Callable[[str], str] = str.casefold if self.source and self.source.asked.merge_case else str
+        renamed = self.hints.get("renamed", {}).get(ours.name, {})
+        if not renamed and fold is str:
+            return theirs
+        theirs = theirs.as_kind("category")
+        spelling = {fold(level): level for level in ours.levels} | {fold(old): new for old, new in renamed.items()}
+        return theirs.renamed({level: spelling.get(fold(level), level) for level in theirs.levels})

@@ -88,6 +88,11 @@ class ImportOptions(Settings):
             "gap": mark("A gap"),
         },
     )
+    nd_is_low: bool = setting(
+        False,
+        mark("“ND” means not detected"),
+        mark("It then lies below the limit, like <0.01. Otherwise it means no data, and is a gap."),
+    )
     transpose: bool = setting(
         False, mark("Samples are in columns"), mark("Turn the table, so that each column becomes a row.")
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from foldgui.data.column import Column, number_matrix
 from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_cells
 from foldgui.data.scaling import Scaling, constant_columns
+from foldgui.data.splits import Units
 
 MOST_DROPPED = 0.1  # the share of rows that gaps may cost before they are filled instead
 SCALED = {
@@ -35,6 +37,11 @@ class Prepared:
     test_x: np.ndarray
     scaling: Scaling
     notes: Notes
+
+    @cached_property
+    def units(self) -> Units:
+        """Of the training rows."""
+        return self.data.units(self.rows)
 
     def matrix_of(self, other: Dataset) -> np.ndarray:
         """Every row of another table, prepared as the training rows were. Gaps are filled."""
@@ -97,7 +104,20 @@ def prepare(data: Dataset, scale: str, *, needs_target: bool = False, progress: 
         names = listing(matrix_names[place] for place in constant)
         notes.append(Problem("constant_columns", "Constant, so of no use: {names}.", names=names))
     notes.insert(0, Problem(f"scale_{scale}", SCALED[scale]))
+    if needs_target and data.ids and (name := data.units(rows).name):
+        notes.append(_group_note(data.column(name), rows, test_rows))
     return Prepared(data, matrix_names, rows, x, test_rows, test_x, scaling, tuple(notes))
+
+
+def _group_note(column: Column, rows: np.ndarray, test_rows: np.ndarray) -> Problem:
+    if n := int(np.sum(np.isin(column.values[test_rows], column.values[rows]) & ~column.gaps[test_rows])):
+        return Problem(
+            "shared_groups",
+            "{n:,} test {n:row shares its|rows share their} {name} with training rows, which flatters the test score.",
+            n=n,
+            name=column.name,
+        )
+    return Problem("grouped", "Rows with the same {name} stay together in every split.", name=column.name)
 
 
 def _with_target(data: Dataset, usable: np.ndarray, notes: list[Problem]) -> np.ndarray:

@@ -8,16 +8,19 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPoint, QR
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHeaderView, QMenu, QPlainTextEdit, QSizePolicy, QTableView
 
+from foldgui.analyses.scoring import MOST_CLASSES
 from foldgui.base.text import brief, tr
 from foldgui.data.arrays import gap_counts
 from foldgui.data.column import KINDS, ROLES, Column
 from foldgui.data.dataset import GAP_RULES, Dataset
 from foldgui.data.samples import credit_of
+from foldgui.gui.dialogs import RenameDialog
 from foldgui.gui.docks import Dock
 from foldgui.gui.figure.look import Look
 from foldgui.gui.jobs import Jobs, Request
 from foldgui.gui.widgets import box, button, configured, holding, label, tip
 from foldgui.gui.workspace import Workspace
+from foldgui.project.work import Work
 
 SHARES = (0.2, 0.25, 0.3, 0.5)
 SPARK_ROWS = 5000  # that a small histogram looks at
@@ -247,8 +250,19 @@ class DataDock(Dock):
             offer(tr(text), all(column.kind == kind for column in chosen), "with_kind", kind)
         menu.addSeparator()
         logged = all(column.log_shift is not None for column in chosen)
-        offer(tr("Take the logarithm"), logged, "with_log", not logged)
+        if not one_hot:
+            offer(tr("Take the logarithm"), logged, "with_log", not logged)
+        elif len(chosen) == 1 and len(chosen[0].levels) <= MOST_CLASSES:
+            menu.addAction(tr("Rename or merge classes") + "…", partial(self._rename, chosen[0]))
         return menu
 
-    def _edit(self, edit: str, names: list[str], value: Any, *_: Any) -> None:
-        self.workspace.edit(lambda work: work.edited(edit, names, value))
+    def _rename(self, column: Column) -> None:
+        RenameDialog(self, column, partial(self._edit, "with_renamed", column.name)).open()
+
+    def _edit(self, edit: str, names: list[str] | str, value: Any, *_: Any) -> None:
+        def change(old: Work) -> Work:
+            work = old.edited(edit, names, value)
+            regrouped = {column.name for column in work.data.ids} != {column.name for column in old.data.ids}
+            return work.split_again() if regrouped else work
+
+        self.workspace.edit(change)

@@ -1,4 +1,4 @@
-"""Dialogs over a form: import options with their live preview, and small questions."""
+"""Dialogs: import options with their live preview, and small questions."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,22 +6,39 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QScrollArea, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHeaderView,
+    QScrollArea,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from foldgui.base.problem import Problem
 from foldgui.base.settings import Settings, specs
-from foldgui.base.text import sentences, tr
+from foldgui.base.text import brief, sentences, tr
+from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers import read
 from foldgui.gui.form import Form
 from foldgui.gui.grid import Grid, Sheet
 from foldgui.gui.jobs import Jobs, Request
-from foldgui.gui.widgets import box, holding, label
+from foldgui.gui.widgets import box, configured, holding, label
 from foldgui.gui.workspace import Workspace
 
 Buttons = QDialogButtonBox.StandardButton
+
+
+def _ok_and_cancel(dialog: QDialog) -> QDialogButtonBox:
+    buttons = QDialogButtonBox(Buttons.Ok | Buttons.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
 
 
 class FormDialog(QDialog):
@@ -35,9 +52,7 @@ class FormDialog(QDialog):
         self.form, self.remark = Form(specs(type(settings)).values()), label(wrap=True)
         self.form.chosen.connect(self._chosen)
         self.form.refused.connect(self._complain)
-        self.buttons = QDialogButtonBox(Buttons.Ok | Buttons.Cancel)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons = _ok_and_cancel(self)
         self.lay_out()
         self.refresh()
 
@@ -120,3 +135,37 @@ class ImportDialog(FormDialog):
 
     def outcome(self) -> Any:
         return self._data
+
+
+class RenameDialog(QDialog):
+    """The classes of a column, each open to a new name. `take` gets the names that changed."""
+
+    def __init__(self, parent: QWidget, column: Column, take: Callable[[dict[str, str]], object]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Rename or merge classes"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._levels, self._take = column.levels, take
+        self.table = configured(QTableWidget(len(column.levels), 2), accessibleName=column.name)
+        self.table.setHorizontalHeaderLabels([brief(column.name), tr("Rows")])
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.table.verticalHeader().hide()
+        self.table.setTabKeyNavigation(False)
+        sizes = np.bincount(column.present, minlength=len(column.levels))
+        for place, (level, size) in enumerate(zip(column.levels, sizes)):
+            count = QTableWidgetItem(f"{size:,}")
+            count.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            count.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            self.table.setItem(place, 0, QTableWidgetItem(level))
+            self.table.setItem(place, 1, count)
+        self.buttons = _ok_and_cancel(self)
+        how = tr("Double-click a name to change it. Classes with the same name merge; an empty name makes gaps.")
+        self.setLayout(box(label(how, wrap=True), self.table, self.buttons, down=True, margin=14, spacing=10, grow=1))
+        self.resize(420, 400)
+
+    def accept(self) -> None:
+        self.buttons.setFocus()  # takes in what is still being typed
+        items = (self.table.item(place, 0) for place in range(len(self._levels)))
+        names = {old: new for old, item in zip(self._levels, items) if item and (new := item.text().strip()) != old}
+        super().accept()
+        if names:
+            self._take(names)

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,13 +21,14 @@ from foldgui.data.dataset import Dataset
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers import read
 from foldgui.gui import widgets
-from foldgui.gui.banner import Banner
+from foldgui.gui.banner import Banner, Offer
 from foldgui.gui.dialogs import ImportDialog
 from foldgui.gui.jobs import Jobs, Request
 from foldgui.gui.theme import preferences
 from foldgui.gui.workspace import Workspace
 from foldgui.project.file import SUFFIX, Project, is_project, open_project, save
-from foldgui.project.loading import SAMPLE, load, reread
+from foldgui.project.lesson import is_lab
+from foldgui.project.loading import SAMPLE, load, load_like, notes_from, reread
 from foldgui.project.work import Work, work_on
 
 RECENT = 10
@@ -42,6 +43,7 @@ def recent_files() -> list[str]:
 
 class Documents(QObject):
     opened = Signal(str)  # a project's layout, or ""
+    lab_found = Signal(object)  # the path of a lab file, which was to be opened like data
 
     def __init__(self, window: QMainWindow, workspace: Workspace, jobs: Jobs, banner: Banner) -> None:
         super().__init__(window)
@@ -72,6 +74,9 @@ class Documents(QObject):
         """A file, folder or project, "sample:NAME", or pasted cells. If it fails, what is open stays."""
         if isinstance(source, str) and not source.startswith(SAMPLE):
             source = Path(source)
+        if isinstance(source, Path) and not self._workspace.is_empty and is_lab(source):
+            self.lab_found.emit(source)
+            return
         if not self.may_replace():
             return
 
@@ -103,15 +108,25 @@ class Documents(QObject):
     def take(self, work: Work, saved: bool = True) -> None:
         """Fresh work. An open lab and its answers go along."""
         old = self._workspace.work
-        carried = replace(work, lab=old.lab, lab_step=old.lab_step, answers=old.answers)
+        carried = work.with_lab_of(old)
         self._workspace.open(carried, saved=saved and not old.answers)
         self.opened.emit("")
-        if twins := next((note for note in work.data.notes if note.name == "case_twins"), None):
-            self._banner.say(str(twins), [(tr("Merge them"), lambda: self.reload(merge_case=True))], warning=False)
-        elif doubt := next(
-            (note for note in work.data.notes if note.name in ("ambiguous_number", "header_short")), None
-        ):
-            self._banner.say(str(doubt), [(tr("Import options…"), self.import_options)])
+        self._raise_doubts(work.data)
+
+    def _raise_doubts(self, data: Dataset) -> None:
+        """The notes that only the user can settle go into the banner."""
+        options = [(tr("Import options…"), self.import_options)]
+        offers: dict[str, Sequence[Offer]] = {
+            "rows_lost": (),
+            "edits_lost": (),
+            "ambiguous_number": options,
+            "header_short": options,
+            "nd_as_gap": [(tr("It means not detected"), partial(self.reload, nd_is_low=True))],
+            "case_twins": [(tr("Merge them"), partial(self.reload, merge_case=True))],
+        }
+        notes = {note.name: note for note in data.notes}
+        if name := next((name for name in offers if name in notes), None):
+            self._banner.say(str(notes[name]), offers[name], warning=name != "case_twins")
 
     def _refuse(self, source: str | Path | bytes, problem: Problem) -> None:
         offers = []
@@ -146,6 +161,8 @@ class Documents(QObject):
 
         def done(fresh: Work) -> None:
             self._workspace.edit(lambda work: replace(work, data=fresh.data, recipe=fresh.recipe))
+            self._banner.hide()
+            self._raise_doubts(fresh.data)
 
         self._submit(lambda progress: reread(old, reading(progress)), done)
 
@@ -168,7 +185,12 @@ class Documents(QObject):
                     )
                 )
 
-            self._submit(lambda progress: old.with_test(work_on(load(path, progress=progress), path)), done)
+            def joining(progress: Progress) -> Work:
+                other = load_like(path, old.data, progress)
+                joined = old.with_test(work_on(other, path))
+                return replace(joined, data=replace(joined.data, notes=(*old.data.notes, *notes_from(other))))
+
+            self._submit(joining, done)
 
     def _project(self) -> Project:
         workspace = self._workspace
@@ -179,10 +201,7 @@ class Documents(QObject):
         moment = self._workspace.now
         path = None if ask else moment.path
         kinds = f"{tr('foldgui project')} (*{SUFFIX})"
-        if not (
-            path := path
-            or widgets.ask_path(self._window, tr("Save"), kinds, Path(moment.path or moment.work.data.name).stem)
-        ):
+        if not (path := path or widgets.ask_path(self._window, tr("Save"), kinds, self._workspace.stem)):
             return
 
         def done(_: None) -> None:

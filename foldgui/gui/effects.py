@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses.result import Table
+from foldgui.base.problem import Notes
 from foldgui.base.progress import Progress
 from foldgui.data.dataset import Dataset
 from foldgui.project.work import Work
@@ -50,7 +51,7 @@ class Save:
 class Predict:
     """Ask for a file, and save what `make` says of its rows."""
 
-    make: Callable[[Dataset, Progress], Table]
+    make: Callable[[Dataset, Progress], tuple[Table, Notes]]
 
 
 Effect = Change | Edit | Select | Open | Save | Predict

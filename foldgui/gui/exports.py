@@ -1,7 +1,7 @@
 """Handing results on: figures, numbers, predictions, scripts and the report."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from foldgui.analyses.result import Table
 from foldgui.base.files import replacing
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress
-from foldgui.base.text import tr
+from foldgui.base.text import sentences, tr
 from foldgui.gui import reporting, widgets
 from foldgui.gui.dialogs import FormDialog
 from foldgui.gui.effects import Predict
@@ -25,7 +25,9 @@ from foldgui.gui.picture import Picture
 from foldgui.gui.theme import preferences
 from foldgui.gui.view import Titles
 from foldgui.gui.workspace import Workspace
-from foldgui.project.loading import load
+from foldgui.project.file import SUFFIX
+from foldgui.project.loading import load_like, notes_from
+from foldgui.project.marks import mark_sheet
 from foldgui.project.script import script
 from foldgui.project.tables import data_table, write_table
 
@@ -52,11 +54,18 @@ class Exports(QObject):
             ("export", key), Request(tr("Exporting"), work, finish, self._workspace.refused.emit, vital=vital)
         )
 
-    def _write(self, path: Path, work: Callable[[Progress], Any]) -> None:
-        self._submit(path, work, lambda _: self._workspace.told.emit(tr("Saved {name}.", name=path.name)), vital=True)
+    def _write(self, path: Path, work: Callable[[Progress], Any], notes: Sequence[Problem] = ()) -> None:
+        """`work` may add to `notes`, which the user then sees."""
+
+        def done(_: Any) -> None:
+            self._workspace.told.emit(saved := tr("Saved {name}.", name=path.name))
+            if notes:
+                self._workspace.refused.emit(Problem("saved_with_notes", "{text}", text=sentences(saved, *notes)))
+
+        self._submit(path, work, done, vital=True)
 
     def _stem(self, panel: Panel | None = None) -> str:
-        stem = Path(self._workspace.now.path or self._workspace.data.name).stem
+        stem = self._workspace.stem
         return f"{stem}-{panel.plan.name}-{panel.view.name}" if panel else stem
 
     def _is_ready(self, panel: Panel, charts: bool) -> bool:
@@ -112,9 +121,9 @@ class Exports(QObject):
 
         FormDialog(self._window, tr("Title and axis labels"), self._workspace.work.options(group, Titles), take).open()
 
-    def save_table(self, name: str, make: Callable[[Progress], Table]) -> None:
+    def save_table(self, name: str, make: Callable[[Progress], Table], notes: Sequence[Problem] = ()) -> None:
         if path := widgets.ask_path(self._window, tr("Save the table"), "CSV (*.csv);;Excel (*.xlsx)", name):
-            self._write(path, lambda progress: write_table(make(progress), path, progress))
+            self._write(path, lambda progress: write_table(make(progress), path, progress), notes)
 
     def export_numbers(self, panel: Panel) -> None:
         picture = panel.picture
@@ -125,11 +134,22 @@ class Exports(QObject):
         data = self._workspace.data
         self.save_table(f"{self._stem()}-foldgui", lambda _: data_table(data))
 
+    def mark_sheet(self) -> None:
+        if folder := widgets.ask_path(self._window, tr("The folder of hand-ins"), folder=True):
+            self.save_table(tr("marks"), lambda progress: mark_sheet(sorted(folder.rglob(f"*{SUFFIX}")), progress))
+
     def predict(self, effect: Predict) -> None:
-        if path := widgets.ask_path(self._window, tr("Rows to predict")):
-            self.save_table(
-                f"{path.stem}-predicted", lambda progress: effect.make(load(path, progress=progress), progress)
-            )
+        if not (path := widgets.ask_path(self._window, tr("Rows to predict"))):
+            return
+        data, notes = self._workspace.data, list[Problem]()
+
+        def make(progress: Progress) -> Table:
+            other = load_like(path, data, progress)
+            table, remarks = effect.make(other, progress)
+            notes.extend([*remarks, *notes_from(other)])
+            return table
+
+        self.save_table(f"{path.stem}-predicted", make, notes)
 
     def copy_script(self, panel: Panel) -> None:
         workspace, name = self._workspace, panel.view.analysis

@@ -97,7 +97,7 @@ class SheetModel(QAbstractTableModel):
             if role == Role.BackgroundRole and selection is not None and row < len(selection) and selection[row]:
                 return look.colour("accent", 0.2)
             if role == Role.ForegroundRole and data is not None and data.left_out[row]:
-                return look.colour(-1)
+                return look.colour("soft", 0.8)
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
@@ -146,6 +146,9 @@ class Grid(QTableView):
         metrics = QFontMetrics(self.font())
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 6)
         self.verticalHeader().setVisible(sheet.data is not None)
+        if (data := sheet.data) is not None:  # Qt would measure only the first rows
+            marks = (tr("test") * bool(data.test.any()), tr("left out") * bool(data.left_out.any()))
+            self.verticalHeader().setFixedWidth(max(metrics.horizontalAdvance(f"{len(data)} {m}") for m in marks) + 18)
         self.cells.set_sheet(sheet)
         for place, name in enumerate(sheet.names[:60]):
             texts = [

@@ -103,11 +103,12 @@ class Jobs(QObject):
             job.deadline, job.dropped = 0, True
 
     def stop(self) -> None:
-        """The user's Stop: every request is told."""
+        """The user's Stop, for the work that has a title. Every request is told."""
         requests = {key: job.request for key, job in self._running.items() if not job.dropped} | self._waiting
         for key, request in requests.items():
-            self.cancel(key)
-            request.failed(Problem("stopped", "Stopped before it was finished."))
+            if request.title:
+                self.cancel(key)
+                request.failed(Problem("stopped", "Stopped before it was finished."))
 
     def finish_vital(self) -> None:
         """Block until work such as saving is done and delivered."""

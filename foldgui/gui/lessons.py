@@ -12,10 +12,12 @@ from foldgui.gui.docks import Dock
 from foldgui.gui.jobs import Jobs, Request
 from foldgui.gui.panels import VIEWS
 from foldgui.gui.prose import Prose, Typeset, typeset
-from foldgui.gui.widgets import box, button, empty, holding, label, literal, tool
+from foldgui.gui.widgets import box, button, configured, empty, holding, label, literal
 from foldgui.gui.workspace import Workspace
 from foldgui.project.lesson import Lab, Step, lab_key, lab_text, parse
 from foldgui.project.work import Answer, Work
+
+SET_UP = "lab"  # the group of settings that says which step the work is set up for
 
 
 class Lessons(Dock):
@@ -25,30 +27,33 @@ class Lessons(Dock):
         super().__init__("lessons", tr("Lessons"), workspace, jobs)
         self.lab: Lab | None = None
         self._shown: tuple[Any, ...] = ()
-        self._set_up_for = ""  # an answer is checked only against its own step's result
+        self._locked = False
         self.title, self.prose, self.place = label("", "heading", wrap=True), Prose(), label("", "soft")
-        self.title.setMargin(8)
+        self.student = configured(QLineEdit(), placeholderText=(who := tr("Your name and number")), accessibleName=who)
+        self.student.textEdited.connect(self._named)
         self.predict_label, self.prediction = label(wrap=True), QLineEdit(placeholderText=tr("Your prediction"))
-        self.prediction.editingFinished.connect(self._predicted)
+        self.prediction.textEdited.connect(self._predicted)
         self.set_up = button(tr("Set it up"), self._set_up, "main")
         self.question, self.answer = label(wrap=True), QLineEdit(placeholderText=tr("Your answer"))
+        self.answer.textEdited.connect(self._answered)
         self.answer.returnPressed.connect(self._check)
         self.choices, self._choice_box = QButtonGroup(self), box(down=True, spacing=2)
+        self.choices.idClicked.connect(self._answered)
         self.check, self.verdict = button(tr("Check"), self._check), label(wrap=True)
-        self.back, self.forward = (
-            tool("back", tr("Previous step"), lambda: self._turn(-1)),
-            tool("forward", tr("Next step"), lambda: self._turn(1)),
-        )
+        self.back = button(f"‹ {tr('Back')}", lambda: self._turn(-1))
+        self.forward = button(f"{tr('Next')} ›", lambda: self._turn(1))
         self.browse = button(tr("Choose a lab"), lambda: workspace.wanted.emit("labs"))
-        asking = (self.question, self._choice_box, box(self.answer, self.check, grow=0), self.verdict)
-        turning = box(self.back, None, self.browse, None, self.forward)
-        lower = box(self.predict_label, self.prediction, self.set_up, *asking, turning, down=True, margin=8, spacing=5)
-        self.furnish(holding(box(self.title, self.prose, lower, down=True, spacing=0, grow=1)), self.place)
+        self.asking = holding(box(self.question, self._choice_box, box(self.answer, self.check, grow=0), down=True))
+        turning = box(self.back, None, self.browse, self.forward)
+        upper = box(self.title, self.student, down=True, margin=8, spacing=4)
+        doing = (self.predict_label, self.prediction, self.set_up, self.asking, self.verdict, turning)
+        lower = box(*doing, down=True, margin=8, spacing=5)
+        self.furnish(holding(box(upper, self.prose, lower, down=True, spacing=0, grow=1)), self.place)
         workspace.look_changed.connect(self._refresh_in_sight)
 
     @property
-    def step(self) -> Step | None:
-        return self.lab.steps[self._number()] if self.lab else None
+    def step(self) -> Step:
+        return self.lab.steps[self._number()] if self.lab else Step("", 0)
 
     def _number(self) -> int:
         return min(max(self.workspace.work.lab_step, 0), len(self.lab.steps) - 1) if self.lab else 0
@@ -56,127 +61,132 @@ class Lessons(Dock):
     def _key(self, part: str) -> str:
         return f"{lab_key(self.workspace.work.lab)}/{self._number() + 1}/{part}"
 
+    def _given(self, part: str) -> Answer:
+        return self.workspace.work.answers.get(self._key(part)) or Answer("", "", "", None)
+
+    @property
+    def _is_set_up(self) -> bool:
+        """An answer is checked only against its own step's result."""
+        return not self.step.has_set_up or self.workspace.work.settings.get(SET_UP, {}).get("step") == self._key("")
+
     def refresh(self) -> None:
         work = self.workspace.work
-        if (now := (work.lab, work.lab_step, self.workspace.look)) != self._shown:
-            self._shown = now
+        if (now := (work.lab, work.lab_step, self.workspace.look, self.workspace.now.opening)) != self._shown:
+            self._shown, text = now, tr("A lab takes 10 to 20 minutes.")
             try:
-                self.lab, text = (
-                    parse(lab_text(work.lab), VIEWS) if work.lab else None,
-                    tr("A lab takes 10 to 20 minutes."),
-                )
+                self.lab = parse(lab_text(work.lab), VIEWS) if work.lab else None
             except Problem as problem:
                 self.lab, text = None, str(problem)
-            self._lay_out_step(f"### {self.step.title}\n\n{self.step.text}" if self.step else text)
-        answer = work.answers.get(self._key("answer"))
+            self._lay_out_step(f"### {self.step.title}\n\n{self.step.text}" if self.lab else text)
+        answer, ready = self._given("answer"), self._is_set_up
+        self.asking.setVisible(bool(self.step.ask and (ready or answer.given)))
+        self.prediction.setReadOnly(self._locked)
+        self.set_up.setText(tr("Set it up again") if ready else tr("Set it up"))
+        self.set_up.setObjectName("" if ready else "main")
+        self.set_up.style().polish(self.set_up)
         verdicts = {True: f"✓ {tr('Right.')}", False: f"✗ {tr('Not yet. Look at the result again.')}", None: ""}
-        self.verdict.setText(verdicts[answer.right if answer else None])
-        self.verdict.setVisible(bool(self.verdict.text()))
+        self._say(verdicts[answer.right])
 
     def _lay_out_step(self, markdown: str) -> None:
-        step, answers = self.step or Step("", 0), self.workspace.work.answers
+        step, count, work = self.step, len(self.lab.steps) if self.lab else 0, self.workspace.work
         self.jobs.cancel((self, "check"))
         self.jobs.submit(
             (self, "text"), Request("", lambda _: typeset(markdown), self._show_text, self.workspace.refused.emit)
         )
         self.title.setText(self.lab.title if self.lab else tr("Lessons"))
-        count = len(self.lab.steps) if self.lab else 0
         self.place.setText(tr("Step {n} of {count}", n=self._number() + 1, count=count) if self.lab else "")
-        self.browse.setVisible(self._number() >= count - 1)
+        self.student.setText(work.student)
         self.back.setEnabled(self._number() > 0)
-        self.forward.setEnabled(self._number() < count - 1)
         self.predict_label.setText(step.predict)
         self.question.setText(step.ask)
         for edit, part, name in ((self.prediction, "prediction", step.predict), (self.answer, "answer", step.ask)):
-            edit.setText(answers[self._key(part)].given if self._key(part) in answers else "")
+            edit.setText(self._given(part).given)
             edit.setAccessibleName(name)
+        self._locked = bool(self.prediction.text())  # a prediction cannot be changed once the result has been seen
         empty(self._choice_box)
         for old in self.choices.buttons():
             self.choices.removeButton(old)
         for place, (text, _) in enumerate(step.choices):
             choice = QRadioButton(literal(text))
-            choice.setChecked(text == self.answer.text())
+            choice.setChecked(place == self._given("answer").choice or text == self.answer.text())
             self.choices.addButton(choice, place)
             self._choice_box.addWidget(choice)
-        shown = {
-            self.predict_label: step.predict,
-            self.prediction: step.predict,
-            self.question: step.ask,
-            self.check: step.ask,
-        }
+        last = self._number() >= count - 1
         for widget, wanted in (
-            shown | {self.answer: step.answer, self.set_up: step.data or step.show or step.settings}
-        ).items():
+            (self.student, count and (self._number() == 0 or (last and not work.student))),
+            (self.predict_label, step.predict),
+            (self.prediction, step.predict),
+            (self.set_up, step.has_set_up),
+            (self.answer, step.answer),
+            (self.browse, last),
+            (self.forward, not last),
+        ):
             widget.setVisible(bool(wanted))
 
     def _show_text(self, text: Typeset) -> None:
         self.prose.show_text(text, self.workspace.look)
 
     def _turn(self, by: int) -> None:
-        number, key = self._number() + by, self._key("answer")
-        if self.step and self.step.ask and (given := self._given()) and key not in self.workspace.work.answers:
-            self._record(key, self.step.ask, given, None)  # typed, but never checked
+        number = self._number() + by
         self.workspace.amend(lambda work: replace(work, lab_step=number))
 
     def _set_up(self) -> None:
-        if not (step := self.step):
-            return
-        old, key = self.workspace.work, self._key("answer")
+        step, old, key = self.step, self.workspace.work, self._key("")
         if step.data and not old.data.credit:  # the user has since opened data of their own
             self.workspace.wanted.emit("lab-elsewhere")
             return
 
         def done(fresh: Work) -> None:
+            fresh, self._locked = fresh.with_settings(SET_UP, {"step": key}), bool(self.prediction.text())
             if step.show:
                 plan, view = VIEWS[step.show]
                 fresh = fresh.with_settings(plan.group, {"view": view.name})
-            self.workspace.edit(
-                lambda work: replace(
-                    work, data=fresh.data, recipe=fresh.recipe, settings=fresh.settings, shown=fresh.shown
-                )
-            )
-            self._set_up_for = key
+            self.workspace.edit(lambda work: replace(fresh, notes=work.notes).with_lab_of(work))
             if step.show:
                 self.workspace.wanted.emit(f"show:{step.show.partition('/')[0]}")
 
         self.jobs.submit("open", Request(tr("Reading"), partial(step.set_up, old), done, self.workspace.refused.emit))
 
-    def _given(self) -> str:
-        if self.step and self.step.choices:
-            return self.step.choices[self.choices.checkedId()][0] if self.choices.checkedId() >= 0 else ""
-        return self.answer.text().strip()
-
-    def _record(self, key: str, question: str, given: str, right: bool | None) -> None:
+    def _record(self, part: str, **changes: Any) -> None:
+        """What is typed is kept at once, so that Save and autosave have it."""
         assert self.lab is not None
-        questions = sum(bool(step.ask) for step in self.lab.steps)
-        answer = Answer(self.lab.title, question, given, right, self._number() + 1, questions)
-        if self.workspace.work.answers.get(key) != answer:
-            self.workspace.edit(lambda work: replace(work, answers={**work.answers, key: answer}))
+        key, question = self._key(part), self.step.ask if part == "answer" else self.step.predict
+        about: dict[str, Any] = {
+            "step": self._number() + 1,
+            "questions": sum(bool(step.ask) for step in self.lab.steps),
+        }
+        answer = replace(self._given(part), lab=self.lab.title, question=question, **about | changes)
+        self.workspace.record(lambda work: replace(work, answers={**work.answers, key: answer}))
+
+    def _named(self) -> None:
+        self.workspace.record(lambda work: replace(work, student=self.student.text().strip()))
 
     def _predicted(self) -> None:
-        if self.lab and self.step and self.step.predict and (given := self.prediction.text().strip()):
-            self._record(self._key("prediction"), self.step.predict, given, None)
+        self._record("prediction", given=self.prediction.text().strip())
+
+    def _answered(self) -> None:
+        choice, old = self.choices.checkedId(), self._given("answer")
+        given = self.step.choices[choice][0] if choice >= 0 else self.answer.text().strip()
+        if given != old.given:
+            self.jobs.cancel((self, "check"))
+            self._record("answer", given=given, choice=choice, right=old.right if choice == old.choice >= 0 else None)
 
     def _check(self) -> None:
-        if not (step := self.step) or not self.lab or not step.ask:
-            return
-        work, key = self.workspace.work, self._key("answer")
-        strayed = step.data and work.data.name != step.data.partition(":")[2]
-        if strayed or ((step.data or step.settings) and self._set_up_for != key):
-            self._hint(Problem("not_set_up", "Press “Set it up” first."))
-        elif step.choices and self.choices.checkedId() < 0:
-            self._hint(Problem("no_choice", "Choose an answer first."))
+        def done(right: bool) -> None:
+            if right != answer.right:
+                self._record("answer", right=right, tries=answer.tries + 1)
+            self.refresh()
+
+        self._answered()
+        answer = self._given("answer")
+        if not self._is_set_up:
+            self._say(tr("Press “Set it up” first."))
+        elif self.step.choices and self.choices.checkedId() < 0:
+            self._say(tr("Choose an answer first."))
         else:
-            given = self._given()
+            judge = partial(self.step.is_right, answer.given, self.workspace.work)
+            self.jobs.submit((self, "check"), Request(tr("Checking"), judge, done, self._say))
 
-            def done(right: bool) -> None:
-                self._record(key, step.ask, given, right)
-                self.refresh()
-
-            self.jobs.submit(
-                (self, "check"), Request(tr("Checking"), partial(step.is_right, given, work), done, self._hint)
-            )
-
-    def _hint(self, problem: Problem) -> None:
-        self.verdict.setText(str(problem))
-        self.verdict.show()
+    def _say(self, what: str | Problem) -> None:
+        self.verdict.setText(str(what))
+        self.verdict.setVisible(bool(what))

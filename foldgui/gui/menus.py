@@ -180,15 +180,17 @@ class Commands(QObject):
     def _lessons(self, menu: QMenu) -> None:
         self.lessons, window = menu, self._window
         for number, (name, title) in enumerate(built_in().items(), 1):
-            self._add(menu, f"lab:{name}", f"&{number}  {literal(title)}", partial(window.start_lab, name))
-        self._add(menu, "open-lab", tr("Open a lab file…"), window.choose_lab)
+            self._add(menu, f"lab:{name}", f"&{number}  {literal(title)}", partial(window.labs.start, name))
+        self._add(menu, "open-lab", tr("Open a lab file…"), window.labs.choose)
+        self._add(menu, "clear-answers", tr("Clear my name and answers"), window.labs.clear)
+        self._add(menu, "marks", tr("Mark a folder of hand-ins…"), window.exports.mark_sheet)
         menu.addSeparator()
         experiments = window.panels["experiments"]
         for view in experiments.plan.views:
             self._add(
                 menu, f"experiment:{view.name}", tr(view.title), partial(window.show_dock, "experiments", view.name)
             )
-        self._add(None, "lab-elsewhere", "", lambda: window.start_lab(self._workspace.work.lab))
+        self._add(None, "lab-elsewhere", "", window.labs.go_on_elsewhere)
         self._add(None, "labs", "", lambda: menu.popup(QCursor.pos()))
         self._add(None, "samples", "", lambda: self.samples.popup(QCursor.pos()))
 

@@ -198,6 +198,7 @@ class Picture:
     table: Table | None = None  # shown beside the charts
     table_rows: np.ndarray | None = None  # the row number behind each of its rows
     table_pick: Callable[[int], Effect] | None = None
+    hint: str = ""  # what the pointer can do; for the screen alone
     columns: int = 0  # charts in a row; 0 for all
     buttons: Sequence[Button] = ()
     tops: Mapping[str, float] = field(default_factory=dict)  # where sliders end for these data

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import (
     QFont,
     QImage,
     QPageLayout,
     QPageSize,
+    QPainter,
     QPdfWriter,
     QTextBlockFormat,
     QTextCursor,
@@ -29,7 +30,7 @@ from foldgui.gui.view import PanelPlan, View
 from foldgui.project.report import FIGURE_WIDTH, Exhibit, Section, report_html
 from foldgui.project.work import Work
 
-PAPER = Paper(width=200, height=125, dpi=160)
+PAPER = Paper(width=200, height=112, dpi=200)
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Shown:
 
 def aspect_of(paper: Paper) -> float:
     """Of the area inside the axes."""
-    return (paper.width - 21) / (paper.height - 20)
+    return (paper.width - 21) / (paper.size.height() - 20)
 
 
 def pictures(work: Work, progress: Progress = silent) -> list[Shown]:
@@ -73,7 +74,7 @@ def _exhibit(shown: Shown, work: Work) -> Exhibit:
     png = None if shown.image is None else encoded(shown.image, "png")
     settings = []
     if view.analysis:
-        analysis = work.analysis(view.analysis)
+        analysis = shown.plan.shown_by(view, work)[0]
         hidden = {tr(specs(type(analysis))[name].label) for name in view.hides}
         settings = [(label, value) for label, value in analysis.described() if label not in hidden]
     return Exhibit(tr(view.title), png, picture.table, sentences(picture.sentence, *picture.notes), settings)
@@ -111,7 +112,13 @@ def _pdf(html: str, title: str) -> bytes:
     document.setHtml(html)
     document.setPageSize(QSizeF(writer.width(), writer.height()))
     _keep_headings_with_figures(document)
-    document.print_(writer)
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        for page in range(document.pageCount()):
+            if page:
+                writer.newPage()
+                painter.translate(0, -writer.height())
+            document.drawContents(painter, QRectF(0, page * writer.height(), writer.width(), writer.height()))
     return bytes(out.data().data())
 
 
@@ -121,7 +128,9 @@ def _keep_headings_with_figures(document: QTextDocument) -> None:
     while block.isValid():
         shape, top = block.blockFormat(), document.documentLayout().blockBoundingRect(block).top()
         leading = shape.headingLevel() > 1 and block.previous().blockFormat().headingLevel() != 2
-        if leading and page - top % page < FIGURE_WIDTH * PAPER.height / PAPER.width + 130:
+        if leading and page - top % page < FIGURE_WIDTH * PAPER.size.height() / PAPER.width + 90:
             shape.setPageBreakPolicy(QTextBlockFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             QTextCursor(block).setBlockFormat(shape)
+            # Laid out only from the change onwards, blocks lie over each other and are lost.
+            document.markContentsDirty(0, document.characterCount())
         block = block.next()

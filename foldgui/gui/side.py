@@ -21,7 +21,7 @@ from foldgui.gui.view import PanelPlan, View
 from foldgui.gui.widgets import box, button, configured, empty, holding, label
 from foldgui.gui.workspace import Workspace
 
-WIDTH = 232
+WIDTH, LEAST_WIDTH = 232, 210
 
 
 class Brushes(QWidget):
@@ -114,9 +114,11 @@ class Side(QScrollArea):
             form.released.connect(self._workspace.seal)
             form.refused.connect(self._workspace.refused)
         self.more.setVisible(bool(rest))
+        self.notes.setVisible(self._workspace.look.zoom == 1)  # nobody writes notes on a projector
         self._unfold(self.more.isChecked())
         brushes = self.brushes.minimumSizeHint().width() + 20 + self.verticalScrollBar().sizeHint().width()
-        self.setFixedWidth(max(round(WIDTH * self._workspace.look.zoom), brushes))
+        wanted = round(min(WIDTH * self._workspace.look.zoom, self.window().width() / 5))
+        self.setFixedWidth(max(wanted, brushes, LEAST_WIDTH))
         self._chain_tabs()
 
     def _chain_tabs(self) -> None:

@@ -65,7 +65,7 @@ class Stage(QStackedWidget):
             self.grid.show_sheet(Sheet.of_table(picture.table or [], picture.table_rows))
         self.figure.show_picture(picture, hold=self.figure.is_dragging and any(chart.paint for chart in picture.charts))
         self.figure.set_selection(self._workspace.selection)
-        self._say(sentences(picture.sentence, *picture.notes))
+        self._say(sentences(picture.sentence, picture.hint, *picture.notes))
         self._offer(self.remedy, next((REMEDIES[n.name] for n in picture.notes[::-1] if n.name in REMEDIES), None))
 
     def show_problem(self, problem: Problem) -> None:
@@ -73,7 +73,10 @@ class Stage(QStackedWidget):
         self.mark("")
         self.message.setText(str(problem))
         otherwise = OTHERWISE if self._workspace.can_undo else None
-        if self._workspace.data.hints.get("painted") and problem.name in ("no_rows", "too_few_rows", "one_class"):
+        too_few, data = problem.name in ("no_rows", "too_few_rows", "one_class"), self._workspace.data
+        if too_few and data.left_out.any():
+            otherwise = (mark("Bring rows back"), "bring-back")
+        elif too_few and data.hints.get("painted"):
             self.message.setText(tr("There are too few points or classes for this."))
             otherwise = (mark("Paint more"), "show:paint")
         self._offer(self.rescue, REMEDIES.get(problem.name, otherwise))

@@ -11,8 +11,6 @@ from PySide6.QtWidgets import QApplication
 from foldgui.base.places import RESOURCES, writable_folder
 from foldgui.gui.figure.look import Look
 
-PROJECTOR_ZOOM = 1.35
-
 
 @dataclass(frozen=True)
 class Shades:
@@ -59,7 +57,7 @@ QRadioButton::indicator {{ border-radius: 7px; }}
 QRadioButton::indicator:checked, QCheckBox::indicator:checked {{ background: {accent}; border-color: {ink}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QLabel#soft {{ color: {soft}; }}
-QPlainTextEdit#soft {{ color: {soft}; background: transparent; border: none; padding: 0; }}
+QPlainTextEdit#soft {{ color: {soft}; background: {window}; border: none; padding: 0; }}
 QLabel#heading {{ font-weight: bold; }}
 QLabel#badge {{ background: {warning}; border-radius: 4px; padding: 3px 8px; }}
 QWidget#paper {{ background: {paper}; }}
@@ -76,7 +74,8 @@ def preferences() -> QSettings:
 def preferred_look() -> Look:
     theme = preferences().value("theme", "system")
     dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark if theme == "system" else theme == "dark"
-    return Look(dark, PROJECTOR_ZOOM if preferences().value("projector", False, type=bool) else 1.0)
+    larger = 1.35 if QApplication.primaryScreen().size().width() >= 1280 else 1.15  # few pixels are large ones already
+    return Look(dark, larger if preferences().value("projector", False, type=bool) else 1.0)
 
 
 def apply_theme(look: Look) -> None:

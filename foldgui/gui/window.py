@@ -1,7 +1,6 @@
 """The main window: it holds the docks, and wires them to the workspace."""
 
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -19,15 +18,15 @@ from foldgui.gui.documents import Documents, layout_of
 from foldgui.gui.effects import Open, Predict, Save
 from foldgui.gui.exports import Exports
 from foldgui.gui.jobs import Jobs
+from foldgui.gui.labs import Labs
 from foldgui.gui.lessons import Lessons
 from foldgui.gui.manual import Manual
 from foldgui.gui.menus import Commands
 from foldgui.gui.panel import Panel
-from foldgui.gui.panels import PANELS, VIEWS
+from foldgui.gui.panels import PANELS
 from foldgui.gui.system import log_error, speak
 from foldgui.gui.theme import apply_theme, icon, preferences, preferred_look
 from foldgui.gui.workspace import Workspace
-from foldgui.project.lesson import lab_key, lab_text, parse, read_lab
 
 FIRST_SAMPLE = "sample:penguins"
 Area = Qt.DockWidgetArea
@@ -49,7 +48,9 @@ class Window(QMainWindow):
         self.documents = Documents(self, self.workspace, self.jobs, self.banner)
         self.exports = Exports(self, self.workspace, self.jobs)
         self.panels = {name: Panel(plan, self.workspace, self.jobs) for name, plan in PANELS.items()}
-        others = [kind(self.workspace, self.jobs) for kind in (DataDock, SelectionDock, Lessons, TableDock)]
+        self.lessons, self.labs = Lessons(self.workspace, self.jobs), Labs(self)
+        data, selection, table = (kind(self.workspace, self.jobs) for kind in (DataDock, SelectionDock, TableDock))
+        others = [data, selection, self.lessons, table]
         self.docks: dict[str, Dock] = {dock.objectName(): dock for dock in [*others, *self.panels.values()]}
         self._active: Dock = self.panels["pca"]
         self.commands = Commands(self)
@@ -138,10 +139,10 @@ class Window(QMainWindow):
             dock.setVisible(not dock.plan.hidden if isinstance(dock, Panel) else dock is not left[2])
         self.panels["pca"].bring_forward()
         self._size_left(290)
-        self.resizeDocks(left[:2], [self.height() * 2 // 3, self.height() // 3], Qt.Orientation.Vertical)
+        self.resizeDocks(left[:2], [self.height() * 3 // 4, self.height() // 4], Qt.Orientation.Vertical)
 
     def _size_left(self, width: int) -> None:
-        width = round(width * self.workspace.look.zoom)
+        width = round(min(width * self.workspace.look.zoom, 0.3 * self.width()))
         docks = [self.docks["data"], self.active_panel() or self.docks["table"]]
         self.resizeDocks(docks, [width, self.width() - width], Qt.Orientation.Horizontal)
 
@@ -179,6 +180,11 @@ class Window(QMainWindow):
     def _raised(self, visible: bool) -> None:
         if visible and isinstance(dock := self.sender(), Panel | TableDock):
             self._active = dock
+        QTimer.singleShot(0, self, self._offer_panels)
+
+    def _offer_panels(self) -> None:
+        if self.isVisible() and all(dock.isHidden() for dock in self.docks.values()):
+            self.banner.say(tr("All panels are closed."), [(tr("Reset the layout"), self.reset_layout)], warning=False)
 
     def _focused(self, _: QWidget | None, new: QWidget | None) -> None:
         self._active = next((dock for dock in self.docks.values() if new and dock.isAncestorOf(new)), self._active)
@@ -198,38 +204,11 @@ class Window(QMainWindow):
         else:
             self.exports.predict(effect)
 
-    def choose_lab(self) -> None:
-        if path := widgets.ask_path(self, tr("Open a lab file")):
-            try:
-                text = read_lab(path)
-                parse(text, VIEWS)
-            except Problem as problem:
-                self.banner.say(f"{path.name}: {problem}")
-            else:
-                self.start_lab(text)
-
-    def start_lab(self, lab: str) -> None:
-        """`lab` is a built-in lab's name, or a lab's text. If the user has work of their own, it gets a new window."""
-        workspace, work = self.workspace, self.workspace.work
-        own = not work.data.credit or (not work.lab and (workspace.unsaved or workspace.now.path))
-        if own and not workspace.is_empty:
-            other = self.open_another()
-
-            def move_in() -> None:
-                other.workspace.amend(lambda fresh: replace(fresh, answers=work.answers))
-                other.start_lab(lab)
-
-            other.documents.opened.connect(move_in, Qt.ConnectionType.SingleShotConnection)
-            return
-        answered = [
-            int(key.split("/")[1])
-            for key in work.answers
-            if key.startswith(f"{lab_key(lab)}/") and key.split("/")[1].isdecimal()
-        ]
-        last = len(parse(lab_text(lab), VIEWS).steps) - 1
-        workspace.amend(lambda work: replace(work, lab=lab, lab_step=min(max(answered, default=1) - 1, last)))
+    def show_lessons(self) -> None:
         self.banner.hide()
         self.docks["selection"].hide()
+        if self.active_panel() is None:
+            self.show_dock("pca")
         self.show_dock("lessons")
         self._size_left(340)
 
@@ -286,7 +265,9 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        path, *rest = (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        if rest:
+            self._tell(tr("A window holds one file, so only {name} is opened.", name=path.name))
         QTimer.singleShot(0, self, lambda: self.documents.open(path))  # a prompt must not hold up the file manager
 
     def _remember(self) -> None:

@@ -1,7 +1,7 @@
 """What all panels share: the work, its undo history, and the selection. Panels never talk to each other."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from foldgui.base.problem import Problem
 from foldgui.data import painting
 from foldgui.data.dataset import Dataset
 from foldgui.gui.figure.look import Look
+from foldgui.project.lesson import lab_key
 from foldgui.project.work import Work
 
 MOST_STEPS = 200
@@ -23,6 +24,7 @@ class Moment:
     path: Path | None  # of the project that it belongs to
     stamp: object  # shared by moments that differ only in what is looked at
     edited: bool = False  # whether it holds more than data as they were opened and some settings
+    opening: object = field(default_factory=object)  # shared by the moments since data or a project were opened
 
 
 class Workspace(QObject):
@@ -59,6 +61,13 @@ class Workspace(QObject):
         return not self.data.name
 
     @property
+    def stem(self) -> str:
+        """A name for files that come of this work."""
+        work = self.work
+        hand_in = "-".join(filter(None, (work.student, lab_key(work.lab)))) if work.answers else ""
+        return self.now.path.stem if self.now.path else hand_in or Path(work.data.name).stem
+
+    @property
     def unsaved(self) -> bool:
         return self.now.stamp is not self._saved
 
@@ -92,10 +101,8 @@ class Workspace(QObject):
             self.refused.emit(problem)
             return False
         if work is not old:
-            edited = (
-                self.now.edited or work.data is not old.data or (work.notes, work.answers) != (old.notes, old.answers)
-            )
-            self._push(Moment(work, self.now.path, object(), edited), overwrite=ongoing and self.dragging)
+            edited = self.now.edited or work.data is not old.data or work.notes != old.notes
+            self._push(replace(self.now, work=work, stamp=object(), edited=edited), overwrite=ongoing and self.dragging)
             self.dragging = ongoing
         return True
 
@@ -106,6 +113,18 @@ class Workspace(QObject):
         """A change of what is looked at: no undo step, and nothing to save."""
         self._history[self._place] = replace(self.now, work=change(self.work))
         if not quietly:
+            self.changed.emit()
+
+    def record(self, change: Callable[[Work], Work]) -> None:
+        """A change to the lab's answers, which Undo never takes back."""
+        changed = change(self.work)
+        if (changed.answers, changed.student) != (self.work.answers, self.work.student):
+            self._history = [
+                replace(one, work=one.work.with_lab_of(changed), stamp=object(), edited=True)
+                if one.opening is self.now.opening
+                else one
+                for one in self._history
+            ]
             self.changed.emit()
 
     def mark_saved(self, moment: Moment, path: Path) -> None:

@@ -22,7 +22,7 @@ from foldgui.data.limits import MAX_BYTES, check_bytes
 from foldgui.data.options import ImportOptions, Source
 from foldgui.project.work import EDITS, FOLD, Answer, Work
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".foldgui"
 DOCUMENT = "project.json"
 _TYPES = ("uint8", "int32", "float32", "float64", "bool")
@@ -77,6 +77,7 @@ def save(project: Project, path: Path, progress: Progress = silent) -> None:
         "lab": work.lab,
         "lab_step": work.lab_step,
         "answers": {key: asdict(answer) for key, answer in work.answers.items()},
+        "student": work.student,
         "layout": project.layout,
     }
     arrays = {f"block{number}": block for number, block in enumerate(blocks)}
@@ -166,9 +167,12 @@ def _project(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Project
     recipe = document["recipe"] and tuple((name, list(arguments)) for name, arguments in document["recipe"])
     _require(not recipe or (recipe[0][0] == "load" and all(name in EDITS for name, _ in recipe[1:])))
     answers = {key: Answer(**answer) for key, answer in document["answers"].items()}
-    _texts([document["lab"], document["layout"], *document["notes"].values()])
+    student = document["student"] if document["version"] > 1 else ""
+    _texts([document["lab"], student, document["layout"], *document["notes"].values()])
     _texts([text for answer in answers.values() for text in (answer.lab, answer.question, answer.given)])
-    _require(all(type(a.step) is type(a.questions) is int and a.right in (True, False, None) for a in answers.values()))
+    for answer in answers.values():
+        _require(set(map(type, (answer.step, answer.questions, answer.tries, answer.choice))) == {int})
+        _require(answer.right in (True, False, None))
     work = Work(
         _dataset(document["data"], arrays, test, left_out),
         recipe or None,
@@ -178,6 +182,7 @@ def _project(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Project
         document["lab"],
         int(document["lab_step"]),
         answers,
+        student,
     )
     Folding(**work.settings.get(FOLD, {}))
     for name in ANALYSES:
@@ -202,6 +207,7 @@ def _dataset(saved: dict[str, Any], arrays: dict[str, np.ndarray], test: np.ndar
     shape, hints, source = saved["image_shape"] and tuple(map(int, saved["image_shape"])), dict(saved["hints"]), None
     _require(not shape or (min(shape) > 0 and len(shape) > 1 and shape[2:] in ((), (3,))))
     _require(hints.get("scale", "none") in ("none", "standard", "range") and hints.get("gamma", 1) > 0)
+    _texts([text for names in hints.get("renamed", {}).values() for text in names.values()])
     if read := saved["source"]:
         origin = Path(read["path"]) if "path" in read else read["pasted"].encode()
         source = Source(origin, ImportOptions(**read["asked"]), ImportOptions(**read["used"]), _texts(read["sheets"]))

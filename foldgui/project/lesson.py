@@ -17,7 +17,7 @@ from foldgui.base.language import language
 from foldgui.base.places import RESOURCES
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent
-from foldgui.base.settings import specs
+from foldgui.base.settings import Spec, specs
 from foldgui.base.text import brief, listing, tr
 from foldgui.data.dataset import Dataset
 from foldgui.data.readers.files import as_utf8, opened
@@ -34,6 +34,25 @@ _CONDITION = re.compile(rf"(?P<left>{_VALUE}) *(?P<sign>[<>]=?|=) *(?P<right>{_V
 _SIGNS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge, "=": operator.eq}
 
 
+@dataclass(frozen=True)
+class Need:
+    """A setting that the student must have made before an answer counts."""
+
+    analysis: str
+    spec: Spec
+    sign: str
+    value: Any
+
+    def insist(self, work: Work) -> None:
+        now = getattr(work.analysis(self.analysis), self.spec.name)
+        if (now is None and self.sign != "=") or _SIGNS[self.sign](now, self.value):  # automatic is a choice too
+            return
+        words = {"name": tr(self.spec.label), "value": self.spec.worded(self.value)}
+        if self.sign == "=":
+            raise Problem("not_yet_done", "First set “{name}” to {value}.", **words)
+        raise Problem("not_yet_done", "First make “{name}” {sign} {value}.", sign=self.sign, **words)
+
+
 @dataclass
 class Step:
     title: str
@@ -42,10 +61,15 @@ class Step:
     data: str = ""  # a sample; "" keeps the open data
     show: str = ""  # "panel/view"
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    needs: list["Need"] = field(default_factory=list)
     predict: str = ""
     ask: str = ""
     answer: str = ""
     choices: list[tuple[str, str]] = field(default_factory=list)  # each with when it is right; "" for otherwise
+
+    @property
+    def has_set_up(self) -> bool:
+        return bool(self.data or self.show or self.settings)
 
     def set_up(self, work: Work, progress: Progress = silent) -> Work:
         if self.data:
@@ -57,23 +81,33 @@ class Step:
 
     def is_right(self, given: str, work: Work, progress: Progress = silent) -> bool:
         """`given` is a number as typed, or the text of a choice."""
+        for need in self.needs:
+            need.insist(work)
         live = LiveValues(work, self.line, progress)
         if self.choices:
             holding = [text for text, condition in self.choices if condition and live.holds(condition)]
             return given in (holding or [text for text, condition in self.choices if not condition])
         rule = _ANSWER.fullmatch(self.answer)
         assert rule is not None  # checked by the parser
-        typed = unicodedata.normalize("NFKC", given).replace("−", "-").strip().removesuffix("%").strip()
-        typed = (
-            typed.replace(",", "")
-            if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", typed)
-            else typed.replace(",", ".")
-        )
-        if not re.fullmatch(_NUMBER, typed):
-            raise Problem("not_a_number", "Type a number.")
-        truth = live.value(rule["value"]) * (100 if rule["percent"] else 1)
+        typed, truth = _typed_number(given), live.value(rule["value"]) * (100 if rule["percent"] else 1)
         within = float(rule["within"] or 0) * (abs(truth) / 100 if rule["share"] else 1)
-        return math.isclose(float(typed), truth, abs_tol=within)
+        if math.isclose(float(typed), truth, abs_tol=within):
+            return True
+        if rule["percent"] and math.isclose(100 * float(typed), truth, abs_tol=within):
+            raise Problem("not_in_percent", "Give it in percent.")
+        if len(typed.lstrip("-+0.")) > 1 and float(typed) == round(truth, len(typed.partition(".")[2])) != truth:
+            raise Problem("too_rough", "That is close. Give more digits.")
+        return False
+
+
+def _typed_number(given: str) -> str:
+    """From "K = 17", "95,9 %" or "1,234"."""
+    typed = unicodedata.normalize("NFKC", given).replace("−", "-").replace("。", ".")
+    typed = typed.rpartition("=")[2].strip().removesuffix("%").strip()
+    typed = typed.replace(",", "" if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", typed) else ".")
+    if not re.fullmatch(_NUMBER, typed):
+        raise Problem("not_a_number", "Type a number.")
+    return typed
 
 
 @dataclass
@@ -134,6 +168,15 @@ def lab_key(lab: str) -> str:
     return lab.strip().partition("\n")[0].lstrip("# ").strip().replace("/", " ")
 
 
+def is_lab(path: Path) -> bool:
+    """Whether a file has a lab's title, steps and commands."""
+    try:
+        text = read_lab(path) if path.suffix.lower() in (".txt", ".md") else ""
+    except Problem:
+        return False
+    return text.lstrip().startswith("# ") and "\n## " in text and "\n@" in text
+
+
 def read_lab(path: Path) -> str:
     if path.is_file() and path.stat().st_size > MOST_BYTES:
         raise Problem("too_large", "A lab file can be at most 1 MB.")
@@ -188,15 +231,13 @@ def _command(word: str, rest: str, step: Step, views: Collection[str]) -> None:
         step.show = _one_of(rest, views)
     elif word == "set":
         path, _, text = (part.strip() for part in rest.partition("="))
-        group, _, name = path.partition(".")
-        known = specs(Folding if _one_of(group, [*ANALYSES, FOLD]) == FOLD else ANALYSES[group])
-        try:
-            value = json.loads(text)
-        except (ValueError, RecursionError):
-            value = text
-        spec = known[_one_of(name, known)]
-        shared = name in specs(Folding)
-        step.settings.setdefault(FOLD if shared else group, {})[name] = spec.checked(value)
+        group, spec, value = _setting(path, text, [*ANALYSES, FOLD])
+        step.settings.setdefault(FOLD if spec.name in specs(Folding) else group, {})[spec.name] = value
+    elif word == "need":
+        if not (need := re.fullmatch(r"([\w.-]+) *([<>]=?|=) *(.+)", rest)):
+            raise Problem("bad_lab", "Write a need like “pca.scale = standard” or “svm.c < 1”.")
+        group, spec, value = _setting(need[1], need[3], ANALYSES)
+        step.needs.append(Need(group, spec, _one_of(need[2], "=" if value is None else _SIGNS), value))
     elif word == "answer":
         if not (rule := _ANSWER.fullmatch(rest)):
             raise Problem("bad_lab", "Write an answer like “pca.kept_share as percent within 0.1”.")
@@ -210,7 +251,17 @@ def _command(word: str, rest: str, step: Step, views: Collection[str]) -> None:
             _one_of(path.split(".")[0], ANALYSES)
         step.choices.append((text, condition))
     else:
-        setattr(step, _one_of(word, ("predict", "ask", "data", "show", "set", "answer", "choice")), rest)
+        setattr(step, _one_of(word, ("predict", "ask", "data", "show", "set", "need", "answer", "choice")), rest)
+
+
+def _setting(path: str, text: str, groups: Collection[str]) -> tuple[str, Spec, Any]:
+    group, _, name = path.partition(".")
+    known = specs(Folding if _one_of(group, groups) == FOLD else ANALYSES[group])
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        value = text
+    return group, known[_one_of(name, known)], known[name].checked(value)
 
 
 def _one_of(name: str, known: Collection[str]) -> str:

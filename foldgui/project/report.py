@@ -12,6 +12,7 @@ from foldgui.base.language import language
 from foldgui.base.text import listing, tr
 from foldgui.data.dataset import GAP_RULES, Dataset
 from foldgui.data.samples import credit_of
+from foldgui.project.marks import Marks, marks_of
 from foldgui.project.tables import cell_text
 from foldgui.project.work import Work
 
@@ -48,7 +49,8 @@ class Section:
 
 def report_html(title: str, work: Work, sections: Iterable[Section]) -> str:
     made = tr("Made with foldgui {version} on {date}.", version=VERSION, date=datetime.date.today())
-    parts = [_tag("h1", title), _tag("p", made, "small"), _tag("h2", tr("Data")), _rows(_data_facts(work.data))]
+    parts = [_tag("h1", title), _tag("p", work.student) if work.student else "", _tag("p", made, "small")]
+    parts += [*map(_lab, marks_of(work)), _tag("h2", tr("Data")), _rows(_data_facts(work.data))]
     parts += [_tag("p", str(note), "small") for note in work.data.notes]
     for section in sections:
         parts.append(_tag("h2", section.title))
@@ -61,26 +63,23 @@ def report_html(title: str, work: Work, sections: Iterable[Section]) -> str:
             parts += [_table(exhibit.table) if exhibit.table else "", _tag("p", exhibit.sentence)]
             parts.append(_tag("p", " · ".join(f"{label}: {value}" for label, value in exhibit.settings), "small"))
         parts.append(_tag("p", section.note, "own") if section.note else "")
-    marks = {True: tr("right"), False: tr("wrong"), None: ""}
-    for lab in dict.fromkeys(answer.lab for answer in work.answers.values()):
-        answers = sorted(
-            (answer for answer in work.answers.values() if answer.lab == lab), key=lambda answer: answer.step
-        )
-        total = tr(
-            "{n} of {count} questions right.",
-            n=sum(answer.right is True for answer in answers),
-            count=answers[0].questions,
-        )
-        rows = [(str(answer.step), answer.question, answer.given, marks[answer.right]) for answer in answers]
-        parts += [
-            _tag("h2", lab),
-            _tag("p", total),
-            _rows(rows, (tr("Step"), tr("Question"), tr("Answer"), tr("Mark"))),
-        ]
     head = f'<meta charset="utf-8">{_tag("title", title)}<style>{STYLE}</style>'
     body = "\n".join(filter(None, parts))
     tag = language().replace("_", "-")
     return f'<!DOCTYPE html>\n<html lang="{tag}"><head>{head}</head><body>\n{body}\n</body></html>\n'
+
+
+def _lab(marks: Marks) -> str:
+    words = {True: tr("right"), False: tr("wrong"), None: tr("not checked")}
+    given = [(answer, tr("prediction")) for answer in marks.predictions]
+    given += [(answer, words[answer.right]) for answer in marks.answers]
+    rows = [
+        (str(answer.step), answer.question, answer.given, word, str(answer.tries or ""))
+        for answer, word in sorted(given, key=lambda pair: pair[0].step)
+    ]
+    total = tr("{n} of {count} questions right.", n=marks.right, count=marks.questions)
+    header = (tr("Step"), tr("Question"), tr("Answer"), tr("Mark"), tr("Tries"))
+    return _tag("h2", marks.title) + _tag("p", total) + _rows(rows, header)
 
 
 def _data_facts(data: Dataset) -> list[tuple[str, str]]:

@@ -14,7 +14,16 @@ from foldgui.data.dataset import Dataset
 S = TypeVar("S", bound=Settings)
 
 FOLD = "fold"  # the group of the one fold that all panels share
-EDITS = ("with_role", "with_kind", "with_log", "with_gap_rule", "with_split", "leaving_out", "with_test")
+EDITS = (
+    "with_role",
+    "with_kind",
+    "with_log",
+    "with_renamed",
+    "with_gap_rule",
+    "with_split",
+    "leaving_out",
+    "with_test",
+)
 
 # A step is a name and its arguments: first "load", with a source and import options, then some of `EDITS`.
 # The arguments of "with_test" are those of a "load".
@@ -31,6 +40,8 @@ class Answer:
     right: bool | None  # None for a prediction, or an answer that was never checked
     step: int = 0  # from 1
     questions: int = 0  # that the whole lab asks
+    tries: int = 0  # how often it was checked
+    choice: int = -1  # the place of `given` among the choices, which holds in every language
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +53,8 @@ class Work:
     shown: tuple[str, ...] = ()  # the views that were looked at, as "panel/view"; the report has these
     lab: str = ""  # the open lab: a built-in one's name, or else its text
     lab_step: int = 0
-    answers: Mapping[str, Answer] = field(default_factory=dict)
+    answers: Mapping[str, Answer] = field(default_factory=dict)  # by "lab/step/answer" or "lab/step/prediction"
+    student: str = ""
 
     def analysis(self, name: str) -> Any:
         """The analysis of that name, as it is set up."""
@@ -72,6 +84,14 @@ class Work:
             data=self.data.with_test(other.data),
             recipe=recipe if other.recipe and len(other.recipe) == 1 else None,
         )
+
+    def split_again(self) -> "Work":
+        """Rows that were held out by a share are dealt anew, such as after the IDs have changed."""
+        last = [step for step in self.recipe or () if step[0] in ("with_split", "with_test")][-1:]
+        return self.edited("with_split", *last[0][1]) if last and last[0][0] == "with_split" else self
+
+    def with_lab_of(self, other: "Work") -> "Work":
+        return replace(self, lab=other.lab, lab_step=other.lab_step, answers=other.answers, student=other.student)
 
     def with_data(self, data: Dataset) -> "Work":
         """After a change that no script can repeat."""

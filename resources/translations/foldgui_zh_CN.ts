@@ -111,6 +111,14 @@
 <translation>{rows:,} 行、{columns:,} 列的表格超出了 foldgui 的上限（{most_cells:,} 个单元格或 {most_columns:,} 列）。</translation>
 </message>
 <message>
+<source>A value never seen in training: {names}.</source>
+<translation>有训练时从未见过的取值：{names}。</translation>
+</message>
+<message>
+<source>A window holds one file, so only {name} is opened.</source>
+<translation>一个窗口只能打开一个文件，因此只打开了 {name}。</translation>
+</message>
+<message>
 <source>About, licences and credits</source>
 <translation>关于、许可与致谢</translation>
 </message>
@@ -183,6 +191,10 @@
 <translation>全部</translation>
 </message>
 <message>
+<source>All panels are closed.</source>
+<translation>所有面板都已关闭。</translation>
+</message>
+<message>
 <source>All rows</source>
 <translation>全部行</translation>
 </message>
@@ -229,6 +241,10 @@
 <message>
 <source>Answer</source>
 <translation>回答</translation>
+</message>
+<message>
+<source>Answers right</source>
+<translation>答对题数</translation>
 </message>
 <message>
 <source>Any column, or the k-means panel's clusters.</source>
@@ -305,6 +321,10 @@
 <message>
 <source>Axis up</source>
 <translation>纵轴标签</translation>
+</message>
+<message>
+<source>Back</source>
+<translation>上一步</translation>
 </message>
 <message>
 <source>Balanced</source>
@@ -389,6 +409,10 @@
 <message>
 <source>CPU</source>
 <translation>CPU</translation>
+</message>
+<message>
+<source>CSV, or xlsx</source>
+<translation>CSV 或 xlsx</translation>
 </message>
 <message>
 <source>CUDA</source>
@@ -479,6 +503,14 @@
 <translation>清除</translation>
 </message>
 <message>
+<source>Clear my name and answers</source>
+<translation>清除我的姓名和答案</translation>
+</message>
+<message>
+<source>Click a cell to take it.</source>
+<translation>点击一格即可采用。</translation>
+</message>
+<message>
 <source>Click a mistake to see its neighbours.</source>
 <translation>点击一个错误，可查看它的近邻。</translation>
 </message>
@@ -529,6 +561,10 @@
 <message>
 <source>Column “{name}” cannot be logged: that needs numbers, none of them negative.</source>
 <translation>“{name}”列不能取对数：需要全部为非负数。</translation>
+</message>
+<message>
+<source>Column “{name}” holds numbers, not classes.</source>
+<translation>列“{name}”是数值，不是类别。</translation>
 </message>
 <message>
 <source>Column “{name}” holds text that is not a number.</source>
@@ -721,6 +757,10 @@ Weight α: {weight:.4g}</source>
 <translation>分辨率（dpi）</translation>
 </message>
 <message>
+<source>Double-click a name to change it. Classes with the same name merge; an empty name makes gaps.</source>
+<translation>双击名称即可修改。同名的类别会合并；名称留空则变为缺失值。</translation>
+</message>
+<message>
 <source>Double-click a row to see why it is odd.</source>
 <translation>双击一行，可查看它为何异常。</translation>
 </message>
@@ -881,6 +921,10 @@ Weight α: {weight:.4g}</source>
 <translation>特征</translation>
 </message>
 <message>
+<source>File</source>
+<translation>文件</translation>
+</message>
+<message>
 <source>Fill the gaps instead</source>
 <translation>改为填补缺失值</translation>
 </message>
@@ -889,8 +933,16 @@ Weight α: {weight:.4g}</source>
 <translation>用均值填补</translation>
 </message>
 <message>
+<source>Filled with the training mean: {names}.</source>
+<translation>已用训练均值填补：{names}。</translation>
+</message>
+<message>
 <source>Finding outliers needs at least two rows.</source>
 <translation>寻找异常值至少需要两行。</translation>
+</message>
+<message>
+<source>First make “{name}” {sign} {value}.</source>
+<translation>请先使“{name}” {sign} {value}。</translation>
 </message>
 <message>
 <source>First mistake</source>
@@ -899,6 +951,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>First pass</source>
 <translation>第一遍</translation>
+</message>
+<message>
+<source>First set “{name}” to {value}.</source>
+<translation>请先把“{name}”设为 {value}。</translation>
 </message>
 <message>
 <source>Fit</source>
@@ -929,8 +985,8 @@ Weight α: {weight:.4g}</source>
 <translation>五折验证准确率：{score}。</translation>
 </message>
 <message>
-<source>Five-fold validation is best at {setting}: {score:.1%}. Click a cell to take it.</source>
-<translation>五折验证在 {setting} 时最好：{score:.1%}。点击格子即可采用。</translation>
+<source>Five-fold validation is best at {setting}: {score:.1%}.</source>
+<translation>五折验证在 {setting} 时最好：{score:.1%}。</translation>
 </message>
 <message>
 <source>Flip across</source>
@@ -1035,6 +1091,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Give a data set from foldgui.load or Dataset.from_arrays.</source>
 <translation>请提供由 foldgui.load 或 Dataset.from_arrays 得到的数据集。</translation>
+</message>
+<message>
+<source>Give it in percent.</source>
+<translation>请以百分数作答。</translation>
 </message>
 <message>
 <source>Gradient descent</source>
@@ -1173,8 +1233,16 @@ Weight α: {weight:.4g}</source>
 <translation>{names} 中的符号既可能是小数点，也可能是千位分隔符。现按 {example} 读取；如有误，请在导入选项中指定小数点。</translation>
 </message>
 <message>
+<source>In {names}, {n:,} {n:cell|cells} such as “{example}” became gaps, as if it meant no data.</source>
+<translation>在 {names} 中，{n:,} 个单元格（如“{example}”）按“无数据”处理，成了缺失值。</translation>
+</message>
+<message>
 <source>In {names}, {n:,} {n:cell|cells} such as “{example}” held no number and became gaps.</source>
 <translation>{names} 中有 {n:,} 个单元格（如“{example}”）不是数字，已记为缺失。</translation>
+</message>
+<message>
+<source>In {names}, {n:,} {n:cell|cells} such as “{example}” lay below a limit, taken to be the column's least number. Import options says what stands in for them; by default, half the limit.</source>
+<translation>在 {names} 中，{n:,} 个单元格（如“{example}”）低于检出限，检出限取该列的最小数。可在导入选项中选择替代值，默认为检出限的一半。</translation>
 </message>
 <message>
 <source>In {names}, {n:,} {n:value|values} such as “{example}” lay below a limit. Import options says what stands in for them; by default, half the limit.</source>
@@ -1199,6 +1267,14 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>It has not settled: lower the learning rate, or scale the data.</source>
 <translation>训练尚未稳定：请降低学习率，或缩放数据。</translation>
+</message>
+<message>
+<source>It means not detected</source>
+<translation>它表示未检出</translation>
+</message>
+<message>
+<source>It then lies below the limit, like &lt;0.01. Otherwise it means no data, and is a gap.</source>
+<translation>此时它像 &lt;0.01 一样低于检出限；否则表示无数据，是缺失值。</translation>
 </message>
 <message>
 <source>Its {k} nearest {k:neighbour says|neighbours say} {outcome}.</source>
@@ -1273,6 +1349,10 @@ Weight α: {weight:.4g}</source>
 <translation>已知：N(0, 1)</translation>
 </message>
 <message>
+<source>Lab</source>
+<translation>实验</translation>
+</message>
+<message>
 <source>Labellings that a plane parts</source>
 <translation>可被平面分开的标记</translation>
 </message>
@@ -1319,6 +1399,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Leave out</source>
 <translation>排除</translation>
+</message>
+<message>
+<source>Leave out training outliers</source>
+<translation>排除训练集中的离群点</translation>
 </message>
 <message>
 <source>Leave the outliers out</source>
@@ -1437,6 +1521,10 @@ Weight α: {weight:.4g}</source>
 <translation>批改</translation>
 </message>
 <message>
+<source>Mark a folder of hand-ins…</source>
+<translation>批改一个文件夹的作业…</translation>
+</message>
+<message>
 <source>Mean</source>
 <translation>均值</translation>
 </message>
@@ -1553,12 +1641,16 @@ Weight α: {weight:.4g}</source>
 <translation>新建窗口</translation>
 </message>
 <message>
-<source>Next step</source>
+<source>Next</source>
 <translation>下一步</translation>
 </message>
 <message>
 <source>No</source>
 <translation>否</translation>
+</message>
+<message>
+<source>No answers</source>
+<translation>没有答案</translation>
 </message>
 <message>
 <source>No closed form applies here.</source>
@@ -1651,6 +1743,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Nothing</source>
 <translation>无</translation>
+</message>
+<message>
+<source>Nothing to predict from.</source>
+<translation>没有可用于预测的值。</translation>
 </message>
 <message>
 <source>Number</source>
@@ -1961,10 +2057,6 @@ Weight α: {weight:.4g}</source>
 <translation>请先点击“准备好本步”。</translation>
 </message>
 <message>
-<source>Previous step</source>
-<translation>上一步</translation>
-</message>
-<message>
 <source>Principal components</source>
 <translation>主成分</translation>
 </message>
@@ -1979,6 +2071,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Question</source>
 <translation>问题</translation>
+</message>
+<message>
+<source>Questions</source>
+<translation>题数</translation>
 </message>
 <message>
 <source>RBF</source>
@@ -2061,12 +2157,20 @@ Weight α: {weight:.4g}</source>
 <translation>重新读取</translation>
 </message>
 <message>
+<source>Remark</source>
+<translation>备注</translation>
+</message>
+<message>
 <source>Remove the fold</source>
 <translation>取消折叠</translation>
 </message>
 <message>
 <source>Remove the pins</source>
 <translation>移除固定的曲线</translation>
+</message>
+<message>
+<source>Rename or merge classes</source>
+<translation>重命名或合并类别</translation>
 </message>
 <message>
 <source>Replaces the last</source>
@@ -2099,6 +2203,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Rewind</source>
 <translation>回到开头</translation>
+</message>
+<message>
+<source>Right at the first try</source>
+<translation>一次答对题数</translation>
 </message>
 <message>
 <source>Right.</source>
@@ -2175,6 +2283,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Rows with gaps</source>
 <translation>有缺失的行</translation>
+</message>
+<message>
+<source>Rows with the same {name} stay together in every split.</source>
+<translation>{name} 相同的行在每次划分中都在同一侧。</translation>
 </message>
 <message>
 <source>Rows, class by class</source>
@@ -2319,6 +2431,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Set it up</source>
 <translation>准备好本步</translation>
+</message>
+<message>
+<source>Set it up again</source>
+<translation>重新准备本步</translation>
 </message>
 <message>
 <source>Share</source>
@@ -2501,6 +2617,10 @@ Weight α: {weight:.4g}</source>
 <translation>最异常的</translation>
 </message>
 <message>
+<source>Student</source>
+<translation>学生</translation>
+</message>
+<message>
 <source>Sum of squared errors</source>
 <translation>误差平方和</translation>
 </message>
@@ -2567,6 +2687,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Text keeps its size.</source>
 <translation>文字大小保持不变。</translation>
+</message>
+<message>
+<source>That is close. Give more digits.</source>
+<translation>很接近了，请多写几位数字。</translation>
 </message>
 <message>
 <source>That is too much for the clipboard. Export it as a file.</source>
@@ -2641,6 +2765,10 @@ Weight α: {weight:.4g}</source>
 <translation>文件似乎被截断了：最后一行（第 {row:,} 行）不完整。</translation>
 </message>
 <message>
+<source>The file was read afresh, without your edits. Undo brings them back.</source>
+<translation>文件已重新读取，不含你的修改。撤销可以找回它们。</translation>
+</message>
+<message>
 <source>The first pass tries PCA with centres and random rows. Automatic goes on if the data are small.</source>
 <translation>第一遍尝试 PCA 配合聚类中心和随机的行。数据较小时，“自动”会继续尝试其余方案。</translation>
 </message>
@@ -2657,8 +2785,16 @@ Weight α: {weight:.4g}</source>
 <translation>要检验的折叠。</translation>
 </message>
 <message>
+<source>The folder holds no foldgui projects.</source>
+<translation>这个文件夹里没有 foldgui 项目。</translation>
+</message>
+<message>
 <source>The folder holds no pictures. Put those of each class in a subfolder of its own.</source>
 <translation>文件夹中没有图片。请把每个类别的图片放进各自的子文件夹。</translation>
+</message>
+<message>
+<source>The folder of hand-ins</source>
+<translation>作业所在的文件夹</translation>
 </message>
 <message>
 <source>The header has {n} names but the rows have {width} cells.</source>
@@ -2675,6 +2811,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The kernel's values are too large. Scale the data, or lower gamma.</source>
 <translation>核函数的值太大。请缩放数据，或减小 gamma。</translation>
+</message>
+<message>
+<source>The lab has this window. Your own data are safe in the other one.</source>
+<translation>实验在这个窗口中进行。你自己的数据仍在另一个窗口中。</translation>
 </message>
 <message>
 <source>The length of each step.</source>
@@ -2754,7 +2894,7 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>The setting {name} must be {allowed}, not {value!r}.</source>
-<translation>设置 {name} 必须是{allowed}，而不是 {value!r}。</translation>
+<translation>“{name}”不能是 {value!r}，应为：{allowed}。</translation>
 </message>
 <message>
 <source>The share of test rows must be at least 0 and less than 1.</source>
@@ -2957,6 +3097,10 @@ Weight α: {weight:.4g}</source>
 <translation>这是 foldgui 无法读取的二进制文件。请另存为 CSV 或 xlsx。</translation>
 </message>
 <message>
+<source>This is a document or a slide show. Copy its table, and paste it here.</source>
+<translation>这是文档或幻灯片。请复制其中的表格，再粘贴到这里。</translation>
+</message>
+<message>
 <source>This is a picture or a PDF, not a table. For pictures, open the folder that holds them.</source>
 <translation>这是图片或 PDF，不是表格。要分析图片，请打开它们所在的文件夹。</translation>
 </message>
@@ -3049,6 +3193,10 @@ Weight α: {weight:.4g}</source>
 <translation>尝试范围</translation>
 </message>
 <message>
+<source>Tries</source>
+<translation>尝试次数</translation>
+</message>
+<message>
 <source>True class</source>
 <translation>真实类别</translation>
 </message>
@@ -3127,6 +3275,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Update {n}: each centre moves to the mean of its rows.</source>
 <translation>第 {n} 次更新：每个聚类中心移到其各行的均值处。</translation>
+</message>
+<message>
+<source>Validated in {n} folds, as leaving one row out would flatter.</source>
+<translation>留一法会高估成绩，因此改用 {n} 折验证。</translation>
 </message>
 <message>
 <source>Validation</source>
@@ -3281,6 +3433,10 @@ Weight α: {weight:.4g}</source>
 <translation>选项的写法如“是 | kmeans.agreement &gt; 0.9”。</translation>
 </message>
 <message>
+<source>Write a need like “pca.scale = standard” or “svm.c &lt; 1”.</source>
+<translation>请这样写要求：“pca.scale = standard”或“svm.c &lt; 1”。</translation>
+</message>
+<message>
 <source>Write an answer like “pca.kept_share as percent within 0.1”.</source>
 <translation>答案的写法如“pca.kept_share as percent within 0.1”。</translation>
 </message>
@@ -3303,6 +3459,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Your digit, then its neighbours</source>
 <translation>你写的数字及其近邻</translation>
+</message>
+<message>
+<source>Your name and number</source>
+<translation>你的姓名和学号</translation>
 </message>
 <message>
 <source>Your prediction</source>
@@ -3377,12 +3537,24 @@ Weight α: {weight:.4g}</source>
 <translation>孤点</translation>
 </message>
 <message>
+<source>marks</source>
+<translation>成绩单</translation>
+</message>
+<message>
 <source>non-central χ²({n})</source>
 <translation>非中心 χ²({n})</translation>
 </message>
 <message>
+<source>not checked</source>
+<translation>未检查</translation>
+</message>
+<message>
 <source>one of {choices}</source>
 <translation>{choices} 之一</translation>
+</message>
+<message>
+<source>prediction</source>
+<translation>预测</translation>
 </message>
 <message>
 <source>right</source>
@@ -3437,6 +3609,10 @@ Weight α: {weight:.4g}</source>
 <translation>把各数值表以 CSV 写到这里</translation>
 </message>
 <message>
+<source>write one mark sheet for many projects</source>
+<translation>为多个项目生成一份成绩单</translation>
+</message>
+<message>
 <source>wrong</source>
 <translation>错误</translation>
 </message>
@@ -3473,6 +3649,10 @@ Weight α: {weight:.4g}</source>
 <translation>{n:,} 个无穷值已视为缺失。</translation>
 </message>
 <message>
+<source>{n:,} of the rows that were left out could not be found again.</source>
+<translation>已排除的行中有 {n:,} 行无法再找到。</translation>
+</message>
+<message>
 <source>{n:,} of {rows:,} rows</source>
 <translation>{rows:,} 行中的 {n:,} 行</translation>
 </message>
@@ -3487,6 +3667,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{n:,} random rows are used.</source>
 <translation>使用了随机的 {n:,} 行。</translation>
+</message>
+<message>
+<source>{n:,} test {n:row shares its|rows share their} {name} with training rows, which flatters the test score.</source>
+<translation>{n:,} 个测试行与训练行的 {name} 相同，会高估测试成绩。</translation>
 </message>
 <message>
 <source>{n:,} training rows set aside for validation.</source>
@@ -3515,6 +3699,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{n:,} {n:row ends|rows end} early, the first at row {row:,}; the missing cells became gaps.</source>
 <translation>有 {n:,} 行提前结束，最早的是第 {row:,} 行；缺少的单元格已记为缺失。</translation>
+</message>
+<message>
+<source>{n:,} {n:row has|rows have} gaps or unknown values; see the last column.</source>
+<translation>{n:,} 行含缺失值或未知取值，见最后一列。</translation>
 </message>
 <message>
 <source>{n:,} {n:row|rows}</source>
@@ -3559,6 +3747,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{name} stores {n:,} numbers: {validation:.2%} in validation, {test:.2%} on the test rows.</source>
 <translation>{name} 存储 {n:,} 个数字：验证为 {validation:.2%}，测试为 {test:.2%}。</translation>
+</message>
+<message>
+<source>{name}: {note}</source>
+<translation>{name}：{note}</translation>
 </message>
 <message>
 <source>{n} components keep {share:.1%} of the variance.</source>
@@ -3607,6 +3799,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Σe² at order {n}</source>
 <translation>第 {n} 阶的 Σe²</translation>
+</message>
+<message>
+<source>“ND” means not detected</source>
+<translation>“ND”表示未检出</translation>
 </message>
 <message>
 <source>“{name}” is not one of {names}.</source>

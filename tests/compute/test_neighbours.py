@@ -51,6 +51,17 @@ def test_a_wild_row_or_query_does_not_hide_the_others():
     check(x[50:], x[:50], 7)
 
 
+def test_mahalanobis_does_not_depend_on_units():
+    x = np.random.default_rng(0).normal(size=(300, 3)) * [5e4, 3e-3, 1]
+    expected = brute(x[20:], x[:20], 5, "mahalanobis", VI=np.linalg.inv(np.cov(x[20:].T)))[0]
+    np.testing.assert_array_equal(nearest(x[20:], x[:20], 5, Distance("mahalanobis"))[0], expected)
+
+
+def test_pruning_by_columns_changes_nothing(sample):
+    x = sample("mnist-5k").images.reshape(-1, 784)
+    check(x[:1500], x[5000:5050], 20)
+
+
 def test_pruning_by_components_changes_nothing(sample):
     x = sample("mnist").images.reshape(-1, 784)
     found, _ = nearest(x[:6000], x[60_000:61_700], 20)

@@ -316,3 +316,29 @@ def test_a_short_row_deep_in_a_large_file_is_never_filled_in_silence(mark):
     else:
         with problem("ragged_row"):
             fg.load(content())
+
+
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("price;count", lambda n: f"49,25;{n // 21}" if n < 20_000 else "49,25;1.399"),
+        ("a, b, kind", lambda n: f'{n}.5, "{n % 9}", "cat"'),
+        ("zip,size", lambda n: f"{30_000 - n:05},{n % 9}.5"),
+        ("ticket,size", lambda n: f"{n + (10**17 if n > 300 else 0)},{n % 9}.5"),
+        ("a,kind", lambda n: "\ufeffa,kind" if n == 15_000 else f"{n}.5,{'xy'[n % 2]}"),
+    ],
+)
+def test_what_comes_late_in_a_large_file_is_read_as_in_a_small_one(header, line, monkeypatch):
+    content = "\n".join([header, *map(line, range(30_000)), ""]).encode()
+    monkeypatch.setattr(delimited, "LARGE", 0)
+    large = describe(fg.load(content))
+    monkeypatch.setattr(delimited, "LARGE", 10**9)
+    assert large == describe(fg.load(content))
+
+
+def test_values_that_were_not_detected():
+    content = b"lead,zinc\n4,ND\nBDL,3\n<LOD,5\n8,7\n"
+    data = fg.load(content)
+    np.testing.assert_array_equal([c.values for c in data.columns], [[4, 2, 2, 8], [np.nan, 3, 5, 7]])
+    assert [note.name for note in data.notes] == ["undetected", "nd_as_gap"]
+    assert fg.load(content, nd_is_low=True, below_limit="limit").column("zinc").values[0] == 3

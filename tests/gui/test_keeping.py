@@ -204,3 +204,11 @@ def test_reports_from_the_window_and_from_hand_ins(ui, tmp_path, kind, capsys):
         assert set(re.findall(r'(?:src|href)="(\w+):', page)) == {"data"}
         for text in [*sentences, "<5 mg", "=SUM(A1)", "类别", "<script>alert(1)</script>", fg.__version__, "Seed: 0"]:
             assert html.escape(text) in page
+
+
+def test_a_long_pdf_report_loses_no_figure(ui, tmp_path):
+    views = ["pca/biplot", "pca/scree", "kmeans/clusters", "knn/sweep", "knn/mistakes", "svm/boundary", "svm/scores"]
+    for name in [*views, "pca/tables"]:
+        ui.view(name)
+    ui.command("report", tmp_path / "r.pdf")
+    assert (tmp_path / "r.pdf").read_bytes().count(b"/Subtype /Image") == 1 + len(views)

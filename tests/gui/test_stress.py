@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
 from foldgui.gui import form
+from foldgui.gui.dialogs import RenameDialog
 from foldgui.gui.panels import VIEWS
 from foldgui.gui.window import Window
 
@@ -61,6 +62,10 @@ class RandomUser:
         elif menu := dock.menu():
             self.rng.choice(menu.actions()).trigger()
             menu.deleteLater()
+            for dialog in dock.findChildren(RenameDialog):
+                if item := dialog.table.item(0, 0):
+                    item.setText(self.rng.choice(["", "1", "new"]))
+                dialog.accept()
 
     def command(self):
         self.ui.window.commands.trigger(self.rng.choice(COMMANDS.split()))

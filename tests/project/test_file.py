@@ -12,7 +12,7 @@ from helpers import AWKWARD, ROOT, awkward_csv, problem
 
 import foldgui as fg
 from foldgui.data.describe import describe
-from foldgui.project.file import Project, open_project, save
+from foldgui.project.file import VERSION, Project, open_project, save
 from foldgui.project.work import Work
 
 
@@ -55,7 +55,7 @@ def test_data_come_back_the_same(sample, tmp_path, name):
 def test_newer_and_damaged_files(sample, tmp_path):
     path = saved(sample("penguins"), tmp_path / "p.foldgui")
     with problem("newer_project"):
-        open_project(rewritten(path, lambda document: document.update(version=2), tmp_path / "q.foldgui"))
+        open_project(rewritten(path, lambda document: document.update(version=VERSION + 1), tmp_path / "q.foldgui"))
     path.write_bytes(path.read_bytes()[:-100])
     with problem("damaged_project"):
         open_project(path)
@@ -88,7 +88,7 @@ def test_mangled_projects_open_soundly_or_are_refused(tmp_path):
 
 KILLED = """
 import os, pathlib, sys, foldgui
-from foldgui.project.file import Project, Work, save
+from foldgui.project.file import VERSION, Project, Work, save
 data = foldgui.load("sample:mnist-5k")
 save(Project(Work(data), data.test), pathlib.Path(sys.argv[1]), lambda done, _: done > 0.4 and os._exit(9))
 """

@@ -70,6 +70,8 @@ def _binary(raw: bytes, options: ImportOptions, progress: Progress) -> Read:
         check_bytes(sum(member.file_size for member in members))
         if any(member.filename.endswith(".npy") for member in members):
             return scientific.numpy(raw, options)
+        if any(member.filename.startswith(("word/", "ppt/")) for member in members):
+            raise Problem("not_a_table", "This is a document or a slide show. Copy its table, and paste it here.")
         if not any(member.filename.startswith("xl/") or member.filename == "content.xml" for member in members):
             raise Problem("not_a_table", "This is a zip archive, not a table. Unpack it first.")
     if raw.startswith((b"PK", b"\xd0")):

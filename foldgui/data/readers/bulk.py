@@ -27,11 +27,12 @@ def typed_columns(file: BinaryIO, body: slice, mark: str, settled: Plan, progres
 
     typist = settled.typist
     # polars would read a point as a decimal mark too, where it groups thousands.
-    commas = typist.decimal == "comma" and mark != "," and not any(re.search(rb"\.\d", piece) for piece in pieces())
-    judge = replace(typist, decimal="point") if commas else typist
+    safe = typist.is_plain(["1.234"]) or not any(re.search(rb"\.\d{3}(?!\d)", piece) for piece in pieces())
+    commas, judge = safe and typist.decimal == "comma" and mark != ",", replace(typist, decimal="point")
+    sample = [[cell for cell in cells if cell not in GAPS] for cells in zip(*settled.sample)]
     plain = [
-        any(cells) and judge.is_plain([one.replace(",", ".") if commas else one for one in cells if one not in GAPS])
-        for cells in zip(*settled.sample)
+        safe and any(cells) and judge.is_plain([cell.replace(",", ".") for cell in cells] if commas else cells)
+        for cells in sample
     ]
     # Each spelling of a gap costs polars a twentieth more time, so those of the first rows are tried alone.
     seen = sorted({cell for row in settled.sample for cell in row if cell in GAPS})
@@ -50,9 +51,19 @@ def typed_columns(file: BinaryIO, body: slice, mark: str, settled: Plan, progres
             tried = [] if commas else [str(place) for place, number in enumerate(plain) if number]
             cast = frame.select(pl.col(tried).cast(pl.Float64, strict=False)).get_columns()
             frame = frame.with_columns(one for one in cast if one.null_count() == frame[one.name].null_count())
+        if codes := [str(at) for at, cells in enumerate(sample) if plain[at] and _may_be_codes(cells, frame, at)]:
+            frame = frame.with_columns(read([False] * len(plain)).select(codes))
     except pl.exceptions.PolarsError:
         return None
     return _typed(frame, settled, stage(progress, 0.9, 1))
+
+
+def _may_be_codes(sample: list[str], frame: Any, place: int) -> bool:
+    """Whether whole numbers go on to have leading zeros, or more digits than a float holds."""
+    if not all(map(str.isdigit, sample)) or not (column := frame.to_series(place)).dtype.is_float():
+        return False
+    digits = min(map(len, sample))
+    return bool(column.max() >= 1e15 or (digits > 2 and column.min() < 10 ** (digits - 1)))
 
 
 def _pieces(file: BinaryIO, body: slice, size: int, progress: Progress) -> Iterator[bytes]:
@@ -79,6 +90,8 @@ def _frame(piece: bytes, how: dict[str, Any], likely_gaps: list[str]) -> Any:
     frame, mark = None, how["separator"].encode()
     if mark == b" ":  # columns may be aligned by runs of them
         piece = b"\n".join(b" ".join(line.split()) for line in piece.splitlines())
+    if b'"' in piece and mark + b' "' in piece:
+        raise pl.exceptions.ShapeError("polars takes a quote after a space for a letter")
     if likely_gaps != GAPS:
         with suppress(pl.exceptions.ComputeError):
             frame = pl.read_csv(piece, null_values=likely_gaps or None, **how)
@@ -115,12 +128,13 @@ def _typed(frame: Any, settled: Plan, progress: Progress) -> list[Typed] | None:
         column = frame.to_series(place).fill_null("")
         distinct = column.unique(maintain_order=True)
         cells = distinct.to_list()
-        if place == 0 and any(
-            (cell.startswith(("#", "---")) and cell not in GAPS) or [cell] in (row[:1] for row in settled.repeats)
-            for cell in cells
-            if cell
-        ):
-            return None  # comments, rules or repeated headers
+        if place == 0 and any(_is_not_data(cell, settled) for cell in cells if cell and cell not in GAPS):
+            return None
         codes = column.cast(pl.Enum(distinct)).to_physical().to_numpy()
         typed.append(settled.typist.of_distinct(name, cells, codes))
     return typed
+
+
+def _is_not_data(first_cell: str, settled: Plan) -> bool:
+    """A comment, a ruled line or a repeated header."""
+    return first_cell.startswith(("#", "---", "\ufeff")) or any(row[:1] == [first_cell] for row in settled.repeats)

@@ -12,7 +12,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.text import brief, listing
 from foldgui.data.column import Column
 from foldgui.data.options import ImportOptions
-from foldgui.data.readers.numbers import GAPS, Number, decimal_mark, is_gap, parse
+from foldgui.data.readers.numbers import GAPS, ND, UNDETECTED, Number, decimal_mark, is_gap, parse
 from foldgui.data.readers.roles import is_target_name
 
 MOST_DIRTY = 0.2  # the share of cells that may be stray text in a column of numbers
@@ -88,6 +88,7 @@ class Typist:
         values = self._values(name, distinct, parsed)
         if stray:
             self._remark("stray_text", name, distinct[dirty[0]], stray)
+        self._fill_undetected(name, distinct, counts, values)
         for limit, remark in (("<", "below_limit"), (">", "above_limit")):
             if places := [place for place, number in enumerate(parsed) if number and number.limit == limit]:
                 values[places] *= BELOW_LIMIT[self.options.below_limit] if limit == "<" else 1
@@ -95,6 +96,16 @@ class Typist:
         if units:
             self._remark("units", name, units.pop(), 1)
         return values
+
+    def _fill_undetected(self, name: str, distinct: list[str], counts: np.ndarray, values: np.ndarray) -> None:
+        """Cells such as BDL name no limit, so it is taken to be the column's least number above 0."""
+        words = {place: distinct[place].strip().lower() for place in np.flatnonzero(np.isnan(values))}
+        low = UNDETECTED | ND if self.options.nd_is_low else UNDETECTED
+        for spellings, remark in ((low, "undetected"), (ND - low, "nd_as_gap")):
+            if places := [place for place, word in words.items() if word in spellings]:
+                self._remark(remark, name, distinct[places[0]], int(counts[places].sum()))
+                if spellings is low and np.any(values > 0):
+                    values[places] = values[values > 0].min() * BELOW_LIMIT[self.options.below_limit]
 
     def _values(self, name: str, distinct: list[str], parsed: list[Number | None]) -> np.ndarray:
         mark = self.options.decimal or decimal_mark(parsed) or self.decimal
@@ -172,6 +183,14 @@ _REMARKS = {
             "below_limit",
             "In {names}, {n:,} {n:value|values} such as “{example}” lay below a limit. Import options says what "
             "stands in for them; by default, half the limit.",
+        ),
+        Problem(
+            "undetected",
+            "In {names}, {n:,} {n:cell|cells} such as “{example}” lay below a limit, taken to be the column's least "
+            "number. Import options says what stands in for them; by default, half the limit.",
+        ),
+        Problem(
+            "nd_as_gap", "In {names}, {n:,} {n:cell|cells} such as “{example}” became gaps, as if it meant no data."
         ),
         Problem("above_limit", "In {names}, {n:,} {n:value|values} such as “{example}” were read as the limit."),
         Problem("units", "In {names}, a unit such as “{example}” was dropped from the numbers."),

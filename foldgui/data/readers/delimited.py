@@ -51,7 +51,7 @@ def _lines(file: BinaryIO, start: int) -> Iterator[str]:
     file.seek(start)
     text = io.TextIOWrapper(file, "utf-8", newline="")
     try:
-        yield from iter(text.readline, "")
+        yield from (line.removeprefix("\ufeff") for line in iter(text.readline, ""))  # files may have been joined
     finally:
         if not file.closed:
             text.detach()  # or it would close the file

@@ -9,8 +9,11 @@ from typing import NamedTuple
 _SPELLINGS = r"na n/a n.a. n.a nan -nan null \n <na> ? - -- --- . .. ... … – — —— / 缺失"
 _SPREADSHEET_ERRORS = "#n/a #na #div/0! #value! #ref! #name? #num! #null! #error!"
 GAPS = frozenset(["", *_SPELLINGS.split(), *_SPREADSHEET_ERRORS.split()])
-# In a column of numbers these are gaps too; among words they may be classes.
-NUMBER_GAPS = GAPS | {"none", "nil", "missing", "nd", "n.d.", "n/d", "unknown", "*", "x", "无", "空", "未检出"}
+ND = frozenset(["nd", "n.d.", "n.d", "n/d"])  # not detected, or no data
+_UNDER = [sign + limit for sign in ("<", "< ") for limit in ("lod", "dl", "loq", "mdl")]
+UNDETECTED = frozenset(["bdl", "b.d.l.", "bql", "not detected", "未检出", *_UNDER])
+# In a column of numbers these are not stray words either; among words they may be classes.
+NUMBER_GAPS = GAPS | {"none", "nil", "missing", "unknown", "*", "x", "无", "空", *ND, *UNDETECTED}
 
 _CURRENCY = r"[$€£¥₹₩]|US\$|USD|EUR|GBP|CNY|RMB|CHF"
 UNITS = (

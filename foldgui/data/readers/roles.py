@@ -8,6 +8,7 @@ import numpy as np
 
 from foldgui.data.arrays import guess_image_shape, is_bytes, mostly_empty
 from foldgui.data.column import Column, number_matrix
+from foldgui.data.splits import FEWEST_GROUPS
 
 _TARGET = re.compile(
     r"class(es|e)?|label|target|species|outcome|diagnosis|response|digit|类别|類別|分类|标签|標籤|种类|品种|目标",
@@ -19,6 +20,17 @@ _ID = re.compile(
     r"(?i:(.*[ _.-])?(id|no\.?|nr)|id[ _.-].*|index|key|row|row\.?names|obs|sample|subject|name|unnamed: 0|#|"
     r"(sample|subject|patient|case|record|serial|row)[ _.-]?(number|num|name|code|id))|"
     r".*[a-z](ID|Id)|.*(编号|序号|学号|編號|姓名)"
+)
+
+
+# What is often measured more than once.
+_UNIT = re.compile(
+    r"(sample|subject|patient|participant|individual|animal|mouse|donor|specimen|well)([ _.-]?(id|no\.?|name|code))?|"
+    r".*[ _.-]id|id|(样品|样本|患者|病人|受试者|个体|井)(编?号|名称?)?",
+    re.IGNORECASE,
+)
+_REPLICATE = re.compile(
+    r"(tech\w*[ _.-]?|bio\w*[ _.-]?)?rep(licate|eat)?([ _.-]?(no\.?|number))?|重复|平行样?", re.IGNORECASE
 )
 
 
@@ -48,6 +60,7 @@ def with_roles(columns: Sequence[Column], named: Sequence[bool]) -> tuple[list[C
     columns, shape = _with_pixels(list(columns))
     empty = set(mostly_empty(columns))
     spare = [c for c in columns if c.role == "ignored" and c not in empty]
+    spare = [column for column in spare if not _is_bookkeeping(column)] or spare
     names = {column for column, has_name in zip(columns, named) if has_name}
     ids = {c for c in spare if _is_id(c, columns, c in names, bool(names))} if len(spare) > 1 else set()
     spare = [column for column in spare if column not in ids]
@@ -65,18 +78,31 @@ def with_roles(columns: Sequence[Column], named: Sequence[bool]) -> tuple[list[C
     return list(map(cast, columns)), shape
 
 
+def _is_bookkeeping(column: Column) -> bool:
+    """The number of a replicate, or a spreadsheet's day numbers."""
+    if column.kind == "number" and _DATE.fullmatch(column.name):
+        return bool(np.all(np.abs(column.present - 45_000) < 25_000))
+    return _REPLICATE.fullmatch(column.name) is not None
+
+
+def _has_other_classes(column: Column, columns: list[Column]) -> bool:
+    return any(is_target_name(other.name) or other.kind == "category" for other in columns if other is not column)
+
+
 def _is_id(column: Column, columns: list[Column], named: bool, has_header: bool) -> bool:
     first = column is columns[0]
     if column.kind == "date":
         return False
-    if column.kind == "number" and _DATE.fullmatch(column.name) and np.all(np.abs(column.present - 45_000) < 25_000):
-        return True  # a spreadsheet's day numbers
+    if named and _UNIT.fullmatch(column.name) and len(column.levels) >= FEWEST_GROUPS:
+        return len(column.levels) > 20 or column.kind == "text" or _has_other_classes(column, columns)
     if column.kind != "number":
         distinct = len(column.levels) >= 0.95 * len(column.present) and len(column.levels) > 2
         return (distinct and (first or len(column.levels) == len(column.values))) or (
             column.kind == "text" and (first or bool(_ID.fullmatch(column.name)))
         )
-    by_name = (named and _ID.fullmatch(column.name)) or (first and has_header and not named)
+    by_name = (named and (_ID.fullmatch(column.name) or _UNIT.fullmatch(column.name))) or (
+        first and has_header and not named
+    )
     if not (by_name or first):
         return False
     values = column.present

@@ -52,6 +52,8 @@ class Board(pg.GraphicsView):
     def arrange(self, hold: bool = False) -> None:
         charts, margin = self.picture.charts, 4
         columns = self.picture.columns or len(charts) or 1
+        if len(charts) == 2 and self.width() < 1.05 * self.height():
+            columns = 1
         look = self.look if self.look.vector else replace(self.look, density=self.devicePixelRatioF())
         width, height = (
             self.width() - 2 * margin,

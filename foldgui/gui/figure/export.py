@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
@@ -32,9 +32,14 @@ class Paper(Settings):
     width: float = setting(
         170.0, mark("Width (mm)"), mark("One column of a journal is about 85 mm."), low=50, high=1000
     )
-    height: float = setting(115.0, mark("Height (mm)"), mark("Text keeps its size."), low=40, high=1000)
+    height: float | None = setting(None, mark("Height (mm)"), mark("Text keeps its size."), low=40, high=1000)
     text: float = setting(9.0, mark("Text (points)"), mark("Lines and markers follow it."), low=5, high=30)
     dpi: int = setting(300, mark("Dots per inch"), mark("Journals ask for 300 or more."), low=72, high=1200)
+
+    @property
+    def size(self) -> QSizeF:
+        """In millimetres. A narrow figure is squarer, as its legend and axes take as much room."""
+        return QSizeF(self.width, self.height or self.width / 2 + 30)
 
 
 @cache
@@ -43,7 +48,7 @@ def _board() -> Board:
 
 
 def _draw(picture: Picture, paper: Paper, device: Any, target: QRectF) -> None:
-    board, size = _board(), QSize(round(paper.width * PIXELS_PER_MM), round(paper.height * PIXELS_PER_MM))
+    board, size = _board(), (paper.size * PIXELS_PER_MM).toSize()
     board.resize(size)
     board.set_look(
         Look(
@@ -61,7 +66,7 @@ def _draw(picture: Picture, paper: Paper, device: Any, target: QRectF) -> None:
 
 
 def as_raster(picture: Picture, paper: Paper) -> QImage:
-    width, height = (round(side / 25.4 * paper.dpi) for side in (paper.width, paper.height))
+    width, height = (round(side / 25.4 * paper.dpi) for side in (paper.width, paper.size.height()))
     if width * height > MOST_PIXELS:
         raise Problem("too_large", "That would be more than 100 million pixels. Lower the size or the dots per inch.")
     image = QImage(width, height, QImage.Format.Format_RGB32)
@@ -83,7 +88,7 @@ def encoded(image: QImage, kind: str) -> bytes:
 def as_vector(picture: Picture, paper: Paper) -> bytes:
     out = QBuffer()
     out.open(QBuffer.OpenModeFlag.WriteOnly)
-    target = QRectF(0, 0, paper.width * PIXELS_PER_MM, paper.height * PIXELS_PER_MM)
+    target = QRectF(QPointF(), paper.size * PIXELS_PER_MM)
     device: QSvgGenerator | QPdfWriter
     if paper.format == "svg":
         # pyqtgraph's own SVG exporter fails on the simplest line; version 1.1 is needed for clipping.
@@ -96,11 +101,7 @@ def as_vector(picture: Picture, paper: Paper) -> bytes:
     else:
         device = QPdfWriter(out)
         device.setCreator("foldgui")
-        device.setPageSize(
-            QPageSize(
-                QSizeF(paper.width, paper.height), QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch
-            )
-        )
+        device.setPageSize(QPageSize(paper.size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch))
         device.setPageMargins(QMarginsF())
     device.setResolution(96)
     _draw(picture, paper, device, target)

@@ -1,6 +1,7 @@
 """Drawing every kind of layer but points. All text is drawn as plain text."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -98,7 +99,7 @@ def draw_labels(painter: QPainter, labels: Labels, frame: Frame, look: Look, tak
     for anchor, colour in zip(anchors if labels.arrows else (), colours):
         _arrow(painter, QLineF(origin, anchor), look, colour)
     taken += [QRectF(anchor.x() - 2, anchor.y() - 2, 4, 4) for anchor in anchors]
-    reaches = (5, 16, 30, 48, 70) if labels.arrows else (5,)  # far from its place, a name would mislead
+    reaches = (5, 16, 30, 48, 70, 95, 125) if labels.arrows else (5,)  # far from its place, a name would mislead
     for anchor, text, colour in zip(anchors, map(brief, labels.texts), colours):
         width, height = metrics.horizontalAdvance(text) + 6, metrics.height()
         heading = math.atan2((anchor - origin).y(), (anchor - origin).x()) if labels.arrows else -math.pi / 2
@@ -109,6 +110,8 @@ def draw_labels(painter: QPainter, labels: Labels, frame: Frame, look: Look, tak
             box.moveCenter(
                 anchor + QPointF(across * (reach + width / 2 / outward), down * (reach + height / 2 / outward))
             )
+            if labels.arrows:  # at the edge it slides along, or a small figure would lose it
+                box.moveLeft(min(max(box.left(), 0.5), frame.width - width - 0.5))
             if whole.contains(box) and not any(map(box.intersects, taken)):
                 taken.append(box)
                 if reach > 5:
@@ -134,6 +137,7 @@ def draw_rule(painter: QPainter, rule: Rule, frame: Frame, look: Look, taken: li
     at = float((frame.y if rule.level else frame.x).pixel(rule.at))
     if not 0 <= at <= (frame.height if rule.level else frame.width):
         return
+    rule = replace(rule, move=None) if look.vector else rule  # on paper there is nothing to drag
     colour = "accent" if rule.move else rule.colour
     painter.setPen(look.pen(colour, 2 if rule.move else 1.2, dashed=not rule.move))
     painter.drawLine(QLineF(0, at, frame.width, at) if rule.level else QLineF(at, 0, at, frame.height))

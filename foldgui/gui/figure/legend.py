@@ -46,7 +46,7 @@ class Legend:
         self._look, self._metrics = look, QFontMetricsF(look.font(12))
         self._placed: list[tuple[Entry, QRectF]] = []
         line, left, top = self._metrics.height() + 2, 0.0, 0.0
-        every = entries(chart)
+        every = sorted(entries(chart), key=lambda entry: entry.kind == "shade")  # these are the least missed
         for place, entry in enumerate(every):
             need = self._key_width(entry) + self._metrics.horizontalAdvance(entry.text) + 2
             if left and left + need > width:

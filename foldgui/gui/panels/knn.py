@@ -187,7 +187,7 @@ def mistakes(scene: Scene) -> Picture:
         same = Line(np.array(extent(truth)), np.array(extent(truth)), "soft", width=1, dashed=True, decor=True)
         charts.append(Chart([same, points], Axis(name), Axis(tr("Predicted {name}", name=name))))
     return _picture(
-        scene, result, charts, f"{_at_k(result, k)} {tr('Click a mistake to see its neighbours.')}", columns=2
+        scene, result, charts, _at_k(result, k), hint=tr("Click a mistake to see its neighbours."), columns=2
     )
 
 

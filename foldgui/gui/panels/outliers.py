@@ -43,13 +43,14 @@ def _ranked(scene: Scene) -> tuple[np.ndarray, float]:
 
 def _picture(scene: Scene, threshold: float, charts: list[Chart], sentence: str, **rest: Any) -> Picture:
     result: OutliersResult = scene.result
-    odd = result.space.all_rows[result.all_scores > threshold].tolist()
-    leave = Button(tr("Leave the outliers out"), Edit(lambda work: work.edited("leaving_out", odd)))
+    odd = result.rows[result.scores > threshold].tolist()  # dropping hard test rows would flatter every test score
+    label = tr("Leave out training outliers") if len(result.test_scores) else tr("Leave the outliers out")
+    leave = Button(label, Edit(lambda work: work.edited("leaving_out", odd)))
     return Picture(
         charts,
         sentence,
         buttons=[leave] if odd else [],
-        automatic={"share": 100 * len(odd) / len(result.all_scores)},
+        automatic={"share": 100 * float(np.mean(result.all_scores > threshold))},
         **rest,
     )
 
@@ -85,7 +86,6 @@ def ranked(scene: Scene) -> Picture:
         target = scene.data.target
         captions = [target.text(row) if target else str(row + 1) for row in rows[:40]]
         charts = [parts.row_gallery(scene.data, rows[:40], captions, pick=lambda at: _explain(result, order[at]))]
-    sentence = f"{result.finding(threshold)} {tr('Double-click a row to see why it is odd.')}"
     table = result.ranked_table(order, threshold)
     if scene.data.images is None:
         most = [result.space.names[np.abs(result.differences(place)).argmax()] for place in order[:LISTED]]
@@ -94,7 +94,8 @@ def ranked(scene: Scene) -> Picture:
         scene,
         threshold,
         charts,
-        sentence,
+        result.finding(threshold),
+        hint=tr("Double-click a row to see why it is odd."),
         table=table,
         table_rows=rows,
         table_pick=lambda at: _explain(result, order[at]),

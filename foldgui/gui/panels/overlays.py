@@ -7,12 +7,12 @@ from foldgui.base.text import tr
 from foldgui.gui.picture import Area, Labels, Layer, Line, Points
 
 
-def ellipses(points: Points, kind: str) -> list[Layer]:
+def ellipses(points: Points, kind: str, named: bool) -> list[Layer]:
     """For each class: 95% of its fitted normal ("rows"), or Hotelling's 95% region for its mean ("mean")."""
     from scipy.special import fdtri
 
     layers: list[Layer] = []
-    named, turn, middle = [], np.linspace(0, 2 * np.pi, 80), points.xy.mean(axis=0)
+    names, turn, middle = [], np.linspace(0, 2 * np.pi, 80), points.xy.mean(axis=0)
     for code in points.used[:30].tolist():
         if (count := len(own := points.xy[points.colours == code])) > 2:
             variances, axes = np.linalg.eigh(np.cov(own.T))
@@ -27,10 +27,10 @@ def ellipses(points: Points, kind: str) -> list[Layer]:
             )
             layers += [Area([outline], code, 0.1, decor=False), Line.through([outline], code, width=1.5)]
             outermost = outline[np.hypot(*(outline - middle).T).argmax()]
-            if len(points.names[code]) <= 20:  # longer ones are left to the legend
-                named.append((outermost, points.names[code], code))
-    if named:
-        places, texts, codes = zip(*named)
+            if named and len(points.names[code]) <= 20:  # longer ones are left to the legend
+                names.append((outermost, points.names[code], code))
+    if names:
+        places, texts, codes = zip(*names)
         layers.append(Labels(np.array(places), texts, codes))
     return layers
 

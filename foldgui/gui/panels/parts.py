@@ -1,12 +1,13 @@
 """Layers and charts that several panels use."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.result import Table
-from foldgui.analyses.scoring import class_table, confusion, prediction_table
+from foldgui.analyses.new_rows import predicted_rows
+from foldgui.analyses.scoring import class_table, confusion
 from foldgui.analyses.space import Space
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress
@@ -161,9 +162,4 @@ def mistakes_chart(
 def predict_button(space: Space, predict: Callable[[np.ndarray, Progress], np.ndarray]) -> Button:
     """`predict` gives codes or amounts for rows of the space."""
 
-    def table(other: Dataset, progress: Progress) -> Table:
-        rows = np.arange(len(other))
-        own: Table = [(c.name, c.labels(rows)) for c in other.columns if c.role != "feature" or other.images is None]
-        return [*own, prediction_table(space.target, other, rows, predict(space.matrix_of(other), progress))[-1]]
-
-    return Button(tr("Predict a file…"), Predict(table))
+    return Button(tr("Predict a file…"), Predict(partial(predicted_rows, space, predict)))

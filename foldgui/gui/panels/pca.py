@@ -152,7 +152,7 @@ def scores(scene: Scene, biplot: bool = False) -> Picture:
     points = coloured(xy, result.space.all_rows, by, faint=biplot and len(xy) > 1000)
     layers: list[Layer] = [points]
     if scene.options.ellipses != "none" and points.names:
-        layers += ellipses(points, scene.options.ellipses)
+        layers += ellipses(points, scene.options.ellipses, named=not biplot)
         if scene.options.ellipses == "rows":
             sentence += " " + tr("Each ellipse holds 95% of a normal fitted to its class.")
         else:
@@ -192,7 +192,7 @@ def solid(scene: Scene) -> Picture:
     chart = box.chart(
         [coloured(box.flat(xyz), result.space.all_rows, _colouring(scene))], [_label(result, n) for n in range(3)]
     )
-    return _picture(scene, [chart], f"{result.kept_by(range(3))} {tr('Drag to turn.')}")
+    return _picture(scene, [chart], result.kept_by(range(3)), hint=tr("Drag to turn."))
 
 
 def scree(scene: Scene) -> Picture:

@@ -106,6 +106,7 @@ def scores(scene: Scene) -> Picture:
 def search(scene: Scene) -> Picture:
     analysis, linear = replace(scene.analysis, c=1.0, gamma=None), scene.analysis.kernel == "linear"
     space = scene.once(analysis, lambda: analysis.space(scene.data, scene.quiet, needs_target=True))
+    measure = tr("Balanced accuracy") if analysis.class_weight == "balanced" else tr("Accuracy")
     so_far: list[Search] = scene.once(analysis, list)  # a click on a cell must not lose the others
 
     def drawn(found: Search) -> Picture:
@@ -122,7 +123,7 @@ def search(scene: Scene) -> Picture:
         # Of equal scores, the lowest C and then the lowest gamma: the smoothest boundary.
         column, row = np.unravel_index(np.nanargmax(found.scores.T), found.scores.T.shape)
         best = float(found.scores[row, column])
-        ramp = Ramp(max(float(np.nanmin(found.scores)), best - 0.15), best, tr("Accuracy"), form=".1%")
+        ramp = Ramp(max(float(np.nanmin(found.scores)), best - 0.15), best, measure, form=".1%")
         heat = Heat(found.scores, ramp, ".1%", tuple(taken[0]) if len(taken) else None, pick)
         x, y = (
             Axis("C", names=[f"{c:g}" for c in found.cs]),
@@ -130,7 +131,7 @@ def search(scene: Scene) -> Picture:
         )
         setting = f"C = {found.cs[column]:g}" + ("" if linear else f", γ = {found.gammas[row]:g}")
         sentence = tr(
-            "Five-fold validation is best at {setting}: {score:.1%}. Click a cell to take it.",
+            "Five-fold validation is best at {setting}: {score:.1%}.",
             setting=setting,
             score=best,
         )
@@ -138,6 +139,7 @@ def search(scene: Scene) -> Picture:
             [Chart([heat], x, y)],
             sentence,
             space.notes,
+            hint=tr("Click a cell to take it."),
             buttons=[Button(tr("Take the best"), pick(int(row), int(column)))],
             automatic={"gamma": float(gamma)},
         )
@@ -236,7 +238,7 @@ PANEL = PanelPlan(
     (
         View("boundary", mark("Boundary"), "svm", boundary, (*_KERNEL, *_PLANE), runs=False, shows=drawn_model),
         View("scores", mark("Full model"), "svm", scores, _KERNEL),
-        View("search", mark("Tune"), "svm", search, _KERNEL, runs=False),
+        View("search", mark("Tune"), "svm", search, (*_KERNEL, "class_weight"), runs=False),
         View(
             "gradient",
             mark("Gradient descent"),

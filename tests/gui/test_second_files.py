@@ -1,0 +1,66 @@
+"""Files that come after the first: the same one again, test rows, and rows to predict."""
+
+import csv
+
+import numpy as np
+
+import foldgui as fg
+from foldgui.gui.dialogs import RenameDialog
+
+ROWS = [f"S{n}\t{n % 2 * 2 + n / 100:.2f}\t{n % 7},5\t{('low', 'high')[n % 2]}".replace(".", ",") for n in range(30)]
+
+
+def written(path, rows, header="id\tsize\tother\tclass"):
+    path.write_text("\n".join([header, *rows, ""]), "utf-8")
+    return path
+
+
+def test_left_out_rows_are_found_again_after_the_file_changes(ui, tmp_path):
+    ui.open(path := written(tmp_path / "t.tsv", ROWS))
+    ui.workspace.select(np.array([3, 4, 5]))
+    ui.command("leave-out")
+    written(path, ["S4\t9,99\t1,5\tlow", *(row for row in ROWS[::-1] if row[:3] not in ("S4\t", "S5\t"))])
+    ui.command("reload")
+    data = ui.workspace.data
+    assert [data.row_name(row) for row in np.flatnonzero(data.left_out)] == ["S4", "S3"]
+    assert ui.window.banner.text.text().startswith("1 of the rows")
+
+
+def test_new_rows_are_read_like_the_first_and_doubts_are_told(ui, tmp_path):
+    ui.open(written(tmp_path / "t.tsv", ROWS))
+    ui.view("svm/scores")
+    new = written(tmp_path / "n.tsv", ["a\t2,250\t3", "b\t2,125\t", "c\t\t"], "id\tsize\tother")
+    ui.press("Predict a file…", new, tmp_path / "out.csv")
+    _, a, b, c = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert a == ["a", "2.25", "3.0", "high", ""]
+    assert b[3:] == ["high", "Filled with the training mean: other."]
+    assert c[3:] == ["", "Nothing to predict from."]
+    assert "2 rows have gaps" in ui.window.banner.text.text()
+
+
+def test_a_misspelt_class_is_merged_in_test_rows_scripts_and_projects_too(ui, tmp_path):
+    rows = [*ROWS, "T1\t2,1\t1,5\thihg"]
+    ui.open(written(tmp_path / "t.tsv", rows))
+    dock = ui.window.docks["data"]
+    dock.view.selectRow(3)
+    dock.menu().actions()[-1].trigger()
+    dialog = dock.findChild(RenameDialog)
+    dialog.table.item(1, 0).setText("high")
+    dialog.accept()
+    ui.command("test-file", written(tmp_path / "u.tsv", rows[-3:]))
+    ui.command("save", tmp_path / "p.foldgui")
+    ui.command("reload")
+    for data in (ui.workspace.data, fg.load(tmp_path / "p.foldgui")):
+        assert data.target.levels == ("high", "low")
+        assert data.target.labels(np.arange(30, 34)).tolist() == ["high", "low", "high", "high"]
+
+
+def test_leaving_the_outliers_out_spares_the_test_rows(ui):
+    ui.open("sample:breast-cancer")
+    ui.workspace.edit(lambda work: work.edited("with_split", 0.5, 0))
+    ui.view("outliers/scatter")
+    ui.set(method="label")
+    ui.press("Leave out training outliers")
+    data = ui.workspace.data
+    assert data.left_out.any()
+    assert not (data.left_out & data.test).any()
