@@ -1,6 +1,7 @@
 # The one-folder app, on all three systems. build.py runs this in a clean environment.
 
 import sys
+from importlib.metadata import files
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
@@ -25,13 +26,14 @@ found = Analysis(
     datas=[
         (str(ROOT / "resources"), "foldgui/resources"),
         (str(ROOT / "docs"), "foldgui/resources/docs"),
-        *(file for package in ("ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)),
+        *(file for package in ("chardet", "ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)),
     ],
     # Imported by name, or from compiled code, where PyInstaller cannot see it.
     hiddenimports=[
         *(name for name in SOURCES if not name.endswith("__")),
-        *(name for package in ("pyreadstat", "ziamath", "ziafont") for name in collect_submodules(package)),
+        *(name for package in ("chardet", "pyreadstat", "ziamath", "ziafont") for name in collect_submodules(package)),
         "_polars_runtime_32",
+        *(file.name.partition(".")[0] for file in files("chardet") if "__mypyc" in file.name),
     ],
     excludes=prune.MODULES,
     # Without a real source file numba keys its cache on the working folder, and compiles again in each.

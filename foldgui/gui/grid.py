@@ -150,6 +150,7 @@ class Grid(QTableView):
             marks = (tr("test") * bool(data.test.any()), tr("left out") * bool(data.left_out.any()))
             self.verticalHeader().setFixedWidth(max(metrics.horizontalAdvance(f"{len(data)} {m}") for m in marks) + 18)
         self.cells.set_sheet(sheet)
+        self.updateGeometries()
         for place, name in enumerate(sheet.names[:60]):
             texts = [
                 brief(name, 30) + "  ",

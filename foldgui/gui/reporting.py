@@ -27,10 +27,11 @@ from foldgui.gui.figure.export import Paper, as_raster, encoded
 from foldgui.gui.panels import PANELS, VIEWS
 from foldgui.gui.picture import Picture
 from foldgui.gui.view import PanelPlan, View
-from foldgui.project.report import FIGURE_WIDTH, Exhibit, Section, report_html
+from foldgui.project.report import Exhibit, Section, report_html
 from foldgui.project.work import Work
 
 PAPER = Paper(width=200, height=112, dpi=200)
+PDF_WIDTH = 560  # of a figure, so that two fit on a page
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,9 @@ def write(work: Work, title: str, views: Sequence[Shown], path: Path) -> None:
         Section(tr(plan.title), [_exhibit(one, work) for one in views if one.plan is plan], work.notes.get(name, ""))
         for name, plan in PANELS.items()
     ]
-    html = report_html(title, work, [section for section in sections if section.exhibits or section.note])
-    content = _pdf(html, title) if path.suffix.lower() == ".pdf" else html.encode(errors="replace")
+    paged = path.suffix.lower() == ".pdf"
+    html = report_html(title, work, [one for one in sections if one.exhibits or one.note], PDF_WIDTH if paged else 720)
+    content = _pdf(html, title) if paged else html.encode(errors="replace")
     with replacing(path) as file:
         file.write(content)
 
@@ -128,7 +130,7 @@ def _keep_headings_with_figures(document: QTextDocument) -> None:
     while block.isValid():
         shape, top = block.blockFormat(), document.documentLayout().blockBoundingRect(block).top()
         leading = shape.headingLevel() > 1 and block.previous().blockFormat().headingLevel() != 2
-        if leading and page - top % page < FIGURE_WIDTH * PAPER.size.height() / PAPER.width + 90:
+        if leading and page - top % page < PDF_WIDTH * PAPER.size.height() / PAPER.width + 130:
             shape.setPageBreakPolicy(QTextBlockFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             QTextCursor(block).setBlockFormat(shape)
             # Laid out only from the change onwards, blocks lie over each other and are lost.

@@ -17,7 +17,6 @@ from foldgui.project.tables import cell_text
 from foldgui.project.work import Work
 
 MOST_ROWS, MOST_COLUMNS = 30, 9
-FIGURE_WIDTH = 640
 STYLE = """
 body { font-family: 'Segoe UI', 'DejaVu Sans', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif; color: #1d2329;
        background: white; max-width: 720px; margin: 24px auto; }
@@ -47,7 +46,7 @@ class Section:
     note: str
 
 
-def report_html(title: str, work: Work, sections: Iterable[Section]) -> str:
+def report_html(title: str, work: Work, sections: Iterable[Section], figure_width: int) -> str:
     made = tr("Made with foldgui {version} on {date}.", version=VERSION, date=datetime.date.today())
     parts = [_tag("h1", title), _tag("p", work.student) if work.student else "", _tag("p", made, "small")]
     parts += [*map(_lab, marks_of(work)), _tag("h2", tr("Data")), _rows(_data_facts(work.data))]
@@ -58,7 +57,7 @@ def report_html(title: str, work: Work, sections: Iterable[Section]) -> str:
             parts.append(_tag("h3", exhibit.title))
             if exhibit.png:
                 source = base64.b64encode(exhibit.png).decode()
-                sized = f'width="{FIGURE_WIDTH}" alt="{escape(exhibit.title)}"'
+                sized = f'width="{figure_width}" alt="{escape(exhibit.title)}"'
                 parts.append(f'<p><img {sized} src="data:image/png;base64,{source}"></p>')
             parts += [_table(exhibit.table) if exhibit.table else "", _tag("p", exhibit.sentence)]
             parts.append(_tag("p", " · ".join(f"{label}: {value}" for label, value in exhibit.settings), "small"))

@@ -15,9 +15,9 @@ from foldgui.base.progress import Progress, stage
 from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_cells
 from foldgui.data.options import ImportOptions
-from foldgui.data.readers import bulk, layout, table
-from foldgui.data.readers.layout import Row
+from foldgui.data.readers import bulk, table
 from foldgui.data.readers.numbers import is_gap, parse
+from foldgui.data.readers.shape import Row, is_blank
 
 MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " ", "wide_comma": "，"}
 LARGE = 300_000  # bytes from which polars is worth importing
@@ -163,8 +163,8 @@ def _read_large(
         return None
     settled = table.plan(head, tail, options)
     begin, end, footer = whole.start + sum(sizes[: settled.start]), whole.stop, settled.used.skip_bottom or 0
-    while tail and (footer or layout.is_blank(tail[-1])):
-        footer -= not layout.is_blank(tail.pop())
+    while tail and (footer or is_blank(tail[-1])):
+        footer -= not is_blank(tail.pop())
         end -= len(last.pop().encode())
     check_cells((end - begin) * len(first) // sum(sizes), settled.width)
     mark = MARKS[options.separator or "comma"]

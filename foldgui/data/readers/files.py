@@ -18,8 +18,6 @@ from foldgui.data.limits import MAX_CELLS, check_bytes, check_cells
 from foldgui.data.options import ENCODINGS
 
 PIECE = 2**22
-# A lone accented letter or sign, or two small letters within a word. Chinese encodings read °C as 蚓.
-_WESTERN = re.compile(rb"(?<![\x80-\xff])[\xc0-\xff\xb0-\xb3\xb5\xa3\x80](?![\x80-\xff])|(?<=[a-z])[\xdf-\xff]{2}")
 
 
 @contextmanager
@@ -94,20 +92,11 @@ def _binary() -> Problem:
 
 
 def _likely_encoding(file: BinaryIO) -> str | None:
-    from charset_normalizer import from_bytes
+    import chardet
 
+    # It is shown just the cells that can tell: numbers would drown them, and they may come only late in the file.
     file.seek(0)
-    if (sample := file.read(4096)).startswith(codecs.BOM_UTF8):
-        return "utf_8"
-    if not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        # Given the whole file it samples a few places, and would miss Chinese that comes only late.
-        file.seek(0)
-        sample = b"".join(islice((line for line in file if not line.isascii()), 100))
-    matches = from_bytes(
-        sample, cp_isolation=[*ENCODINGS, "gb2312"], steps=40, threshold=100, preemptive_behaviour=False
-    )
-    fitting = [name for match in matches for name in match.could_be_from_charset]
-    # They come best first, but other text is hardly ever valid as these by chance.
-    western = ("cp1252",) if _WESTERN.sub(b"", sample).isascii() else ()
-    likely = next((name for name in ("utf_16", "utf_8", *western, "gb2312", *fitting) if name in fitting), None)
-    return "gb18030" if likely == "gb2312" else likely
+    lines = islice((line for line in file if not line.isascii()), 200)
+    cells = dict.fromkeys(cell for line in lines for cell in re.split(rb"[,;\t\r\n]", line) if not cell.isascii())
+    found = chardet.detect(b" ".join(cells), include_encodings=ENCODINGS, compat_names=False)["encoding"] or ""
+    return next((name for name in ENCODINGS if found.replace("-", "_").startswith(name)), None)

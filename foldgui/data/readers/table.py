@@ -14,11 +14,12 @@ from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_cells
 from foldgui.data.options import ImportOptions
-from foldgui.data.readers import layout
 from foldgui.data.readers.cells import Typist
-from foldgui.data.readers.layout import Row, Shape
+from foldgui.data.readers.footer import footer_length
+from foldgui.data.readers.header import is_orange, names_from, with_top
 from foldgui.data.readers.numbers import decimal_mark, parse
 from foldgui.data.readers.roles import unique_names, with_roles
+from foldgui.data.readers.shape import Row, Shape, is_blank, is_comment
 
 HEAD_ROWS = 200
 TAIL_ROWS = 40
@@ -54,27 +55,27 @@ class Plan:
 
 def plan(head: list[Row], tail: list[Row] | None, options: ImportOptions) -> Plan:
     """`tail` is None where `head` is the whole table."""
-    if all(map(layout.is_blank, head[options.skip_top or 0 :])):
+    if all(map(is_blank, head[options.skip_top or 0 :])):
         raise Problem("no_rows", "There are no rows of data.")
     shape = Shape.of(head[options.skip_top or 0 :])
-    used = layout.with_top(head, shape, options)
+    used = with_top(head, shape, options)
     top, start = used.skip_top or 0, (used.skip_top or 0) + (used.header_rows or 0)
     ending = head[start:][-TAIL_ROWS:] if tail is None else tail
     if used.skip_bottom is None:
-        used = replace(used, skip_bottom=layout.footer_length(ending, shape))
-    sample = [row for row in head[start:] if not layout.is_blank(row)]
+        used = replace(used, skip_bottom=footer_length(ending, shape))
+    sample = [row for row in head[start:] if not is_blank(row)]
     sample = sample[: max(len(sample) - (used.skip_bottom or 0), 0)] if tail is None else sample
     if not sample:
         raise Problem("no_rows", "There is a header, but there are no rows of data below it.")
     notes = []
-    if above := [row for row in head[:top] if not layout.is_blank(row)]:
+    if above := [row for row in head[:top] if not is_blank(row)]:
         example = brief(" ".join(above[0]))
         notes.append(
             Problem(
                 "rows_above", "Skipped {n} {n:row|rows} above the table: “{example}”.", n=len(above), example=example
             )
         )
-    if used.skip_bottom and (below := [row for row in ending if not layout.is_blank(row)][-used.skip_bottom :]):
+    if used.skip_bottom and (below := [row for row in ending if not is_blank(row)][-used.skip_bottom :]):
         example = brief(" ".join(below[0]))
         notes.append(
             Problem(
@@ -85,7 +86,7 @@ def plan(head: list[Row], tail: list[Row] | None, options: ImportOptions) -> Pla
             )
         )
     header = head[top:start]
-    if len(header) > 1 and not layout.is_orange(head):
+    if len(header) > 1 and not is_orange(head):
         notes.append(Problem("header_rows", "The first {n} rows were read as names and units.", n=len(header)))
     width = Counter(map(len, sample)).most_common(1)[0][0]
     given = max(map(len, header), default=width)
@@ -112,7 +113,7 @@ def plan(head: list[Row], tail: list[Row] | None, options: ImportOptions) -> Pla
         notes.append(Problem("no_header", "No header was found, so the columns are numbered."))
     cells = (cell for row in [*sample, *(tail or ())] for cell in row[:300])
     typist = Typist(options, options.decimal or decimal_mark(map(parse, cells)), options.separator == "semicolon")
-    names = layout.names_from(header, max(width, given))
+    names = names_from(header, max(width, given))
     return Plan(replace(used, decimal=typist.decimal), head[top:start], names, sample, typist, notes)
 
 
@@ -132,19 +133,14 @@ def from_rows(
         (number, row)
         for number, row in enumerate(rows[settled.start :], settled.start + 1)
         if row
-        and (
-            row[0][:1].isdigit()
-            or not (layout.is_blank(row) or (layout.is_comment(row, width) and number < len(rows) - TAIL_ROWS))
-        )
+        and (row[0][:1].isdigit() or not (is_blank(row) or (is_comment(row, width) and number < len(rows) - TAIL_ROWS)))
         and row not in repeats
     ]
     open_end = open_end and options.skip_bottom is None and not settled.used.skip_bottom and len(numbered) > 1
     if open_end and len(numbered[-1][1]) < min(len(row) for _, row in numbered[-50:-1]):
         raise Problem("cut_off", "The file seems cut off: its last row, {row:,}, is incomplete.", row=numbered[-1][0])
     numbered = numbered[: max(len(numbered) - (settled.used.skip_bottom or 0), 0)]
-    body = _even(
-        [item for item in numbered if not (item[1][0][:1] == "#" and layout.is_comment(item[1], width))], settled
-    )
+    body = _even([item for item in numbered if not (item[1][0][:1] == "#" and is_comment(item[1], width))], settled)
     if options.transpose:
         turned = [
             list(column) for column in zip_longest(*([settled.names] if settled.header else []), *body, fillvalue="")
@@ -209,7 +205,7 @@ def assemble(settled: Plan, typed: Sequence[Typed], options: ImportOptions) -> t
             notes.append(Problem("total_row", "Skipped the last row: it holds the sums of the others."))
         made |= dict(zip(numeric, Column.of_block([names[place] for place in numeric], block)))
     columns, ignored = [made[place] for place in keep], list[str]()
-    if layout.is_orange([*settled.header, []]):
+    if is_orange([*settled.header, []]):
         columns, ignored = _as_orange_declares(
             columns, *([[*row, *[""] * len(names)][p] for p in keep] for row in settled.header[1:])
         )

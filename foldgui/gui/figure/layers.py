@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pyqtgraph as pg
@@ -99,11 +100,15 @@ def draw_labels(painter: QPainter, labels: Labels, frame: Frame, look: Look, tak
     for anchor, colour in zip(anchors if labels.arrows else (), colours):
         _arrow(painter, QLineF(origin, anchor), look, colour)
     taken += [QRectF(anchor.x() - 2, anchor.y() - 2, 4, 4) for anchor in anchors]
-    reaches = (5, 16, 30, 48, 70, 95, 125) if labels.arrows else (5,)  # far from its place, a name would mislead
+    tries = [(5, turn) for turn in (0, 0.6, -0.6, 1.3, -1.3, 2.1, -2.1, 3.1)]  # far off, a name would mislead
+    if labels.arrows:  # but a thin line can lead to an arrow's, which should lie beyond the tip and off the shafts
+        tries = sorted(product(range(5, 130, 12), np.linspace(-2.1, 2.1, 15)), key=lambda at: at[0] + 22 * abs(at[1]))
+        shafts = [origin + (anchor - origin) * share for anchor in anchors[:20] for share in (0.3, 0.6, 0.85)]
+        taken += [QRectF(point.x() - 1, point.y() - 1, 2, 2) for point in shafts]
     for anchor, text, colour in zip(anchors, map(brief, labels.texts), colours):
         width, height = metrics.horizontalAdvance(text) + 6, metrics.height()
         heading = math.atan2((anchor - origin).y(), (anchor - origin).x()) if labels.arrows else -math.pi / 2
-        for reach, turn in ((r, t) for r in reaches for t in (0, 0.6, -0.6, 1.3, -1.3, 2.1, -2.1, 3.1)):
+        for reach, turn in tries:
             across, down = math.cos(heading + turn), math.sin(heading + turn)
             outward = max(abs(across), abs(down))
             box = QRectF(0, 0, width, height)

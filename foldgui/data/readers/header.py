@@ -1,92 +1,21 @@
-"""Where the table lies among titles, headers, units, totals and footnotes."""
+"""The header of a table, among titles, groups and units."""
 
 import re
 from bisect import bisect_left
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers.numbers import UNITS, Number, is_gap, parse
+from foldgui.data.readers.shape import Row, Shape, filled, is_blank
 
-Row = list[str]
-
-_TOTAL = re.compile(
-    r"(grand |sub)?totals?( général)?|sum|summe|gesamt|mean|average|avg|moyenne|median|"
-    r"[合总總小共] ?[计計]|总[和分]|平均[值分数]?|均值",
-    re.IGNORECASE,
-)
-# Also the names of people and places, so these count only beside one of the above.
-_STATISTIC = re.compile(
-    r"s\.?d\.?|st\.? ?dev|std|sem?|max|min|maximum|minimum|count|n|all|标准差|最[大小高低][值分]?", re.IGNORECASE
-)
 _CORNER = re.compile(
     r"(samples?|names?|country|region|dose|student|gene|group|item|subject|time|year|样[品本]|地区|名称|姓名)?",
     re.IGNORECASE,
 )
 _UNIT = re.compile(rf"[(\[（].*[)\]）]|{UNITS}|[$€£¥]|USD|EUR|units?|单位|-")
-_RULE = re.compile(r"[-=_*+:| ]*")
 _ORANGE_TYPES = {"c", "d", "s", "t", "continuous", "discrete", "string", "time"}
 _ORANGE_FLAGS = {"", "class", "c", "meta", "m", "ignore", "i", "weight", "w"}
-
-
-def filled(row: Row) -> int:
-    return sum(1 for cell in row if cell.strip())
-
-
-def is_blank(row: Row) -> bool:
-    """Empty, or a ruled line such as `-----`."""
-    joined = "".join(row)
-    return not joined.strip() or (_RULE.fullmatch(joined) is not None and max(map(len, row)) >= 3)
-
-
-def is_comment(row: Row, width: int) -> bool:
-    return row[0].startswith("#") and 2 * filled(row) <= width and not is_gap(row[0]) and not any(map(parse, row[1:]))
-
-
-@dataclass(frozen=True)
-class Shape:
-    """What the rows of data look like, learnt from a sample."""
-
-    full: int  # cells that a typical row fills
-    numeric: tuple[int, ...]  # the places of the columns of numbers
-    seen: dict[int, Counter[str]]  # the values in each other column
-
-    @staticmethod
-    def of(rows: list[Row]) -> "Shape":
-        rows = [row for row in rows if not is_blank(row)]
-        counted = [(row, sum(parse(cell) is not None for cell in row[:300])) for row in rows]
-        most = sorted(count for _, count in counted)[len(rows) * 3 // 4]
-        body = [row for row, count in counted if 2 * count >= most]
-        full = sorted(map(filled, body))[len(body) * 2 // 3]
-        numeric, seen = [], {}
-        for place in range(min(max(map(len, body)), 300)):
-            cells = [row[place].strip() for row in body if place < len(row) and not is_gap(row[place])]
-            if cells and sum(parse(cell) is not None for cell in cells) >= 0.5 * len(cells):
-                numeric.append(place)
-            else:
-                seen[place] = Counter(cells)
-        return Shape(full, tuple(numeric), seen)
-
-    def counts(self, row: Row) -> tuple[int, int]:
-        """How many numbers, and how many words, a row has in the columns of numbers."""
-        cells = [row[place] for place in self.numeric if place < len(row) and row[place].strip()]
-        numbers = sum(parse(cell) is not None for cell in cells)
-        return numbers, sum(not is_gap(cell) or cell.strip() in ("x", "X", "Na") for cell in cells) - numbers
-
-    def is_wide(self, row: Row) -> bool:
-        return 2 * filled(row) > self.full or (filled(row) == self.full - 1 > 0 and not row[0].strip())
-
-    def is_data(self, row: Row) -> bool:
-        numbers, words = self.counts(row)
-        return self.is_wide(row) and numbers > words
-
-    def is_wordy(self, row: Row) -> bool:
-        numbers, words = self.counts(row)
-        return words >= max(numbers, 1)
-
-    def has_known_label(self, row: Row) -> bool:
-        return any(place in self.seen and self.seen[place][cell.strip()] > 1 for place, cell in enumerate(row[:300]))
 
 
 def with_top(head: list[Row], shape: Shape, options: ImportOptions) -> ImportOptions:
@@ -223,32 +152,3 @@ def names_from(header: list[Row], width: int) -> list[str]:
         group = cell or group
         groups.append(group)
     return [f"{group} {name}".strip() if name else own for group, own, name in zip(groups, rows[0], rows[1])]
-
-
-def footer_length(tail: list[Row], shape: Shape) -> int:
-    """How many of the last rows are totals or footnotes. Blank rows are not counted."""
-    count = 0
-    for place in range(len(tail) - 1, 0, -1):
-        row = tail[place]
-        if is_blank(row):
-            continue
-        label = next(cell.strip() for cell in row if cell.strip())
-        block = next((tail[p + 1 : place + 1] for p in range(place, max(place - 8, 0), -1) if is_blank(tail[p])), [])
-        apart = bool(block) and not any(map(shape.is_data, block))
-        numbers, words = shape.counts(row)
-        if shape.has_known_label(row) or (numbers and sum(other[:1] == [label] for other in tail) > 1):
-            break
-        prose = len(label) > 25 or re.search(r"^[#*(]|[:：]", label) is not None or len(row) == 1 < shape.full
-        prose = prose or not row[0].strip()
-        sparse = not shape.is_wide(row)
-        near = [other[0].strip(":： ") for other in tail[max(place - 5, 0) : place + 6] if other]
-        total = _TOTAL.fullmatch(label.rstrip(":： ")) or (
-            _STATISTIC.fullmatch(label) and any(map(_TOTAL.fullmatch, near))
-        )
-        note = (sparse and apart) or (
-            not numbers and (sparse or words) and (prose or apart or count or (sparse and words))
-        )
-        if not ((total and shape.full > 1) or note):
-            break
-        count += 1
-    return count
