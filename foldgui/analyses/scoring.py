@@ -46,7 +46,8 @@ def class_notes(space: Space) -> list[Problem]:
             "too_many_classes", "The target has {n:,} classes; the limit is {most:,}.", n=n, most=MOST_CLASSES
         )
     notes = []
-    if len(unseen := np.setdiff1d(target.values[space.test_rows], np.flatnonzero(sizes))):
+    tested = np.bincount(target.values[space.test_rows], minlength=len(sizes))
+    if len(unseen := np.flatnonzero((tested > 0) & (sizes == 0))):
         names = listing(target.levels[code] for code in unseen)
         notes.append(Problem("unseen_classes", "Never seen in training, so always wrong: {names}.", names=names))
     if len(lone := np.flatnonzero(sizes == 1)):

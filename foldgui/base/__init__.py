@@ -1,3 +1,3 @@
 """What every layer shares: messages, progress, settings, worker threads and file locations."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

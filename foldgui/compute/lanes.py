@@ -106,7 +106,7 @@ def pass_by_columns(
     """The same from `runs`, of shape (runs, columns, LANES), with no product stored.
 
     Under norm 1 the product is Σ min(a, b), as |a - b| = a + b - 2 min(a, b). Under norm ∞ it is minus half
-    the widest gap. Three queries at a time just fill the registers of AVX2.
+    the widest gap. Three queries share each load of the rows.
     """
     factor = _all(1 if norm == np.inf else -2)
     for run in range(len(runs)):

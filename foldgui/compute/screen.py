@@ -15,7 +15,7 @@ RUN = 32  # rows whose verdicts share one word
 SAMPLE = 2048  # rows from which the leading directions are taken
 KEPT_VARIANCE = 0.91  # measured best on MNIST and Fashion-MNIST: fewer directions mean more rechecks
 LIVELY_VARIANCE = 0.95  # the same, for plain columns
-MOST_BY_COLUMNS = 192  # on rows up to this long, storing a block product costs more than BLAS saves
+MOST_BY_COLUMNS = 40  # on rows up to this long, storing a block product costs more than BLAS saves, even with AVX2
 ROUNDING = 2.0**-23
 
 

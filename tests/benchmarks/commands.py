@@ -1,66 +1,104 @@
 """The analyses through the Python interface and the command line, beside the plain scikit-learn call.
 
-    python tests/benchmarks/commands.py
+    python tests/benchmarks/commands.py [INPUT ...]
 
-All on default settings, from raw rows, with a quarter held out. The command's time is the whole process, on a CSV file.
+All from raw rows, with a quarter held out. Each time comes from a process of its own, given up after `PATIENCE`.
+The command's time and peak memory are those of its whole process, on a CSV file.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from functools import partial
 from pathlib import Path
 
 for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
     os.environ.pop(name, None)
 
-from measure import best, dataset, shown, table  # noqa: E402
-from sklearn import cluster, decomposition, neighbors, svm  # noqa: E402
-from sklearn.preprocessing import StandardScaler  # noqa: E402
+from measure import INPUTS, best, dataset, shown, table  # noqa: E402
 
 from foldgui.analyses import ANALYSES  # noqa: E402
 from foldgui.project.tables import data_table, write_table  # noqa: E402
 
-SIZES = [(150, 4), (2000, 30), (20_000, 30)]
+PATIENCE = 30
+INPUTS = INPUTS | {"200000x30": partial(table, 200_000, 30)}
+# Each: the analysis, its settings, and the scikit-learn call that does the same work.
 WORK = {
-    "pca": ({}, lambda x, y, test: decomposition.PCA(2).fit(x).transform(x)),
-    "kmeans": ({}, lambda x, y, test: cluster.KMeans(3).fit(x)),
+    "pca": ("pca", {}, lambda sk, x, y, test: sk.decomposition.PCA(2).fit(x).transform(x)),
+    "kmeans, one run": ("kmeans", {"init": "plus"}, lambda sk, x, y, test: sk.cluster.KMeans(3, tol=0).fit(x)),
+    "kmeans, searched": ("kmeans", {}, lambda sk, x, y, test: sk.cluster.KMeans(3, n_init=10).fit(x)),
     "knn": (
+        "knn",
         {"validation": "none", "k_max": 5},
-        lambda x, y, test: neighbors.KNeighborsClassifier().fit(x, y).predict(test),
+        lambda sk, x, y, test: sk.neighbors.KNeighborsClassifier().fit(x, y).predict(test),
     ),
     "outliers": (
+        "outliers",
         {"method": "lof"},
-        lambda x, y, test: neighbors.LocalOutlierFactor(5, novelty=True).fit(x).score_samples(test),
+        lambda sk, x, y, test: sk.neighbors.LocalOutlierFactor(5, novelty=True).fit(x).score_samples(test),
     ),
-    "svm": ({}, lambda x, y, test: svm.SVC().fit(x, y).predict(test)),
-    **dict.fromkeys(("gradient-svm", "merge", "fold-merge", "consistency"), ({}, None)),
+    "svm": ("svm", {}, lambda sk, x, y, test: sk.svm.SVC().fit(x, y).predict(test)),
+    **{name: (name, {}, None) for name in ("gradient-svm", "merge", "chain", "fold-merge", "consistency")},
 }
 
 
-def row(name, rows, columns, path):
-    (settings, peer), (x, y), train = WORK[name], table(rows, columns), rows * 3 // 4
-    data = dataset(x, y, train)
-    ours = best(lambda: ANALYSES[name](**settings).run(data).notes, 1)[0]
+def inside(side, work, source):
+    """Prints the time of foldgui's call, or of scikit-learn's."""
+    (name, settings, peer), (x, y) = WORK[work], INPUTS[source]()
+    train = len(x) * 3 // 4
+    if side == "ours":
+        data = dataset(x, y, train)
+        print(shown(best(lambda: ANALYSES[name](**settings).run(data).notes, 1, 5)[0]))
+        return
+    import sklearn as sk
 
     def plain():
-        scaler = StandardScaler().fit(x[:train])
-        peer(scaler.transform(x[:train]), y[:train], scaler.transform(x[train:]))
+        scaled = x if source == "fashion" else sk.preprocessing.StandardScaler().fit(x[:train]).transform(x)
+        peer(sk, scaled[:train], y[:train], scaled[train:])
 
-    write_table(data_table(dataset(x, y)), path)
-    flags = [word for key, value in settings.items() for word in (f"--{key.replace('_', '-')}", str(value))]
-    start = time.perf_counter()
-    subprocess.check_output([sys.executable, "-m", "foldgui", "run", name, path, "--test-share", "0.25", *flags])
-    whole = time.perf_counter() - start
-    return f"{shown(ours)} / {shown(best(plain, 1)[0]) if peer else '–'} / {shown(whole)}"
+    print(shown(best(plain, 1, 5)[0]))
+
+
+def process(*words):
+    """What a process printed, its seconds and its peak memory; None if it outlasted our patience."""
+    with tempfile.TemporaryFile("w+") as out:
+        start = time.perf_counter()
+        child = subprocess.Popen([sys.executable, "-W", "ignore", *map(str, words)], stdout=out, stderr=out)
+        (timer := threading.Timer(PATIENCE, child.kill)).start()
+        _, status, usage = os.wait4(child.pid, 0)
+        timer.cancel()
+        out.seek(0)
+        return None if os.WIFSIGNALED(status) else (out.read().strip(), time.perf_counter() - start, usage.ru_maxrss)
+
+
+def cell(work, source, path):
+    name, settings, peer = WORK[work]
+    if not (ours := process(__file__, "--inside", "ours", work, source)):
+        return f"over {PATIENCE} s"
+    if "Problem" in ours[0]:
+        return "refused"
+    theirs = (process(__file__, "--inside", "peer", work, source) or [f"over {PATIENCE} s"])[0] if peer else "–"
+    flags = [word for key, value in settings.items() for word in (f"--{key.replace('_', '-')}", value)]
+    whole = process("-m", "foldgui", "run", name, path, "--target", "y", "--test-share", 0.25, *flags)
+    assert not whole or whole[0].startswith("{"), whole[0]
+    command = f"{shown(whole[1])}, {whole[2] // 1024:,} MB" if whole else f"over {PATIENCE} s"
+    return f"{ours[0]} / {theirs} / {command}"
+
+
+def write_input(source, path):
+    x, y = INPUTS[source]()
+    write_table(data_table(dataset(x.round(4), y.astype(str).astype(object) + "th")), Path(path))
 
 
 if __name__ == "__main__":
-    print(f"| Analysis | {' | '.join(f'{rows:,} × {columns}' for rows, columns in SIZES)} |\n|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        for analysis in WORK:
-            print(
-                f"| {analysis} | {' | '.join(row(analysis, *size, Path(folder) / 't.csv') for size in SIZES)} |",
-                flush=True,
-            )
+    if sys.argv[1:2] in (["--inside"], ["--write"]):
+        (inside if sys.argv[1] == "--inside" else write_input)(*sys.argv[2:])
+        sys.exit()
+    for source in sys.argv[1:] or INPUTS:
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.check_call([sys.executable, __file__, "--write", source, path := f"{folder}/t.csv"])
+            for work in WORK:
+                print(f"| {source} | {work} | {cell(work, source, path)} |", flush=True)

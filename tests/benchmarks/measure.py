@@ -3,7 +3,7 @@
 import gzip
 import resource
 import time
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +13,8 @@ import foldgui as fg
 FASHION = Path("/usr/share/datasets/fashion-mnist")  # Debian's dataset-fashion-mnist
 
 
-def best(work, seconds=3.0):
-    """The least time of at least two runs, and the last answer. A run of over 20 seconds is not repeated."""
+def best(work, seconds=3.0, long=20):
+    """The least time of at least two runs, and the last answer. A `long` run is not repeated."""
     times = []
     while len(times) < 2 or (sum(times) < seconds and len(times) < 15):
         answer = None
@@ -22,7 +22,7 @@ def best(work, seconds=3.0):
         start = time.perf_counter()
         answer = work()
         times.append(time.perf_counter() - start)
-        if times[-1] > 20:
+        if times[-1] > long:
             break
     return min(times), answer
 
@@ -67,3 +67,19 @@ def table(rows, columns, classes=3):
 def dataset(x, y, train=None):
     data = fg.Dataset.from_arrays(x[:train], y[:train])
     return data if train is None else data.with_test(fg.Dataset.from_arrays(x[train:], y[train:]))
+
+
+def duplicates():
+    x, y = table(50, 30)
+    return frozen(np.tile(x, (400, 1)), np.tile(y, 400))
+
+
+INPUTS = {
+    "150x4": partial(table, 150, 4),
+    "20000x30": partial(table, 20_000, 30),
+    "100-classes": partial(table, 20_000, 30, 100),
+    "duplicates": duplicates,
+    "fashion": fashion,
+    "200x50000": partial(table, 200, 50_000),
+    "1000000x50": partial(table, 1_000_000, 50),
+}

@@ -17,7 +17,7 @@ for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
 FOLDER = tempfile.TemporaryDirectory()
 
 import numpy as np  # noqa: E402
-from measure import dataset, fashion, frozen, peak_megabytes, shown, table  # noqa: E402
+from measure import INPUTS, dataset, peak_megabytes, shown  # noqa: E402
 from PySide6.QtCore import QEventLoop, Qt, QTimer  # noqa: E402
 
 from foldgui.base.places import writable_folder  # noqa: E402
@@ -29,22 +29,6 @@ from foldgui.gui.window import Window  # noqa: E402
 from foldgui.project.work import Work  # noqa: E402
 
 PATIENCE = float(os.environ.get("PATIENCE", "4"))
-
-
-def duplicates():
-    x, y = table(50, 30)
-    return frozen(np.tile(x, (400, 1)), np.tile(y, 400))
-
-
-INPUTS = {
-    "150x4": partial(table, 150, 4),
-    "20000x30": partial(table, 20_000, 30),
-    "100-classes": partial(table, 20_000, 30, 100),
-    "duplicates": duplicates,
-    "fashion": fashion,
-    "200x50000": partial(table, 200, 50_000),
-    "1000000x50": partial(table, 1_000_000, 50),
-}
 
 
 def timed(window, gesture, done=None):

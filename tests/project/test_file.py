@@ -44,6 +44,15 @@ def test_the_frozen_version_1_file_opens_whole():
     np.testing.assert_allclose(work.analysis("pca").run(data).variances, np.linalg.eigvalsh(np.corrcoef(x.T))[::-1])
 
 
+def test_the_frozen_version_2_file_opens_whole():
+    work = open_project(ROOT / "tests" / "frozen" / "version-2.foldgui").work
+    target = work.data.target
+    assert (work.student, [(one.tries, one.choice) for one in work.answers.values()]) == ("学生 7", [(2, 1)])
+    assert set(target.levels) == set(AWKWARD) - {"a&b"}
+    assert work.recipe[1] == ("with_renamed", [target.name, {"a&b": "类别"}])
+    assert work.data.matched(fg.load(awkward_csv())).target.levels == target.levels
+
+
 @pytest.mark.parametrize("name", ["penguins", "mnist-5k", "two-blobs"])
 def test_data_come_back_the_same(sample, tmp_path, name):
     data = fg.load(saved(sample(name), tmp_path / "no suffix"))
