@@ -126,7 +126,8 @@ class FoldMerge(OnData):
             def centres(group: int) -> np.ndarray:
                 rows, report = x[members[group]], block_progress(progress)
                 start = starts.plus_plus(rows, min(count, len(rows)), np.random.default_rng([self.seed, group]), report)
-                return Lloyd(rows, start, report).run(0.001, lambda _: report(0.0, None)).centres
+                settled = Lloyd(rows, start, report).run(0.001, lambda _: report(0.0, None))
+                return settled.centres[settled.sizes > 0]
 
             parts = list(in_parallel(centres, range(len(classes)), progress))
             kept, labels = np.concatenate(parts), np.repeat(classes, [len(part) for part in parts])

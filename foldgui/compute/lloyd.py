@@ -49,8 +49,9 @@ class Lloyd:
 
     def step(self) -> int:
         """Move the centres to their rows' means and assign the rows again. Returns how many changed."""
-        if not self.sizes.all():
-            self._refill()
+        if not self.sizes.all() and not self._refill():
+            self.converged = True
+            return 0
         centres = self.centres.copy()
         _move(self._sums, self.sizes, self._origin, centres, self._drift, self._group, self._group_drift)
         self.centres = centres
@@ -73,13 +74,18 @@ class Lloyd:
         for_each(work, self._blocks, progress)
         return _transfer(self.x, self._origin, self.labels, self._next, self._sums, self.sizes)
 
-    def _refill(self) -> None:
-        """An empty cluster takes the row that lies farthest from its centre, as in scikit-learn."""
-        errors, empty = self.errors(), np.flatnonzero(self.sizes == 0)
-        farthest = np.argsort(-errors, kind="stable")[: len(empty)]
-        farthest = farthest[errors[farthest] > errors.max() * 1e-20]
+    def _refill(self) -> bool:
+        """An empty cluster takes the row that lies farthest from its centre, as in scikit-learn.
+
+        False if every row lies on its centre, as far as rounding lets one tell.
+        """
+        errors, empty, own = self.errors(), np.flatnonzero(self.sizes == 0), self.centres
+        rounding = ((1e-11 * (own - self._origin)) ** 2 + (1e-15 * own) ** 2).sum(axis=1)
+        off = np.flatnonzero(errors > rounding[self.labels])
+        farthest = off[np.argsort(-errors[off], kind="stable")[: len(empty)]]
         self._next[farthest], self._upper[farthest], self._lower[farthest] = empty[: len(farthest)], np.inf, 0
         _transfer(self.x, self._origin, self.labels, self._next, self._sums, self.sizes)
+        return len(farthest) > 0
 
 
 def two_nearest(x: np.ndarray, centres: np.ndarray, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:

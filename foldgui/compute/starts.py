@@ -1,11 +1,14 @@
 """Where k-means starts: at random rows, by k-means++, or at the best place that a search can find."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from foldgui.base.progress import Progress, stage
-from foldgui.base.threads import serial_blas
+from foldgui.base.threads import for_each, spans
+from foldgui.compute.distances import squared
+from foldgui.compute.jit import compiled, frozen
 from foldgui.compute.lloyd import Lloyd, two_nearest
 
 BREATH = 5  # centres added and removed at first
@@ -17,26 +20,30 @@ def random_rows(x: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
     return x[rng.choice(len(x), k, replace=False)].astype(np.float64)
 
 
-@serial_blas()
 def plus_plus(x: np.ndarray, k: int, rng: np.random.Generator, progress: Progress) -> np.ndarray:
     """Greedy k-means++: of a few rows drawn by squared distance, the one that lowers the error most."""
-    chosen = [int(rng.integers(len(x)))]
-    rows = x - x[chosen[0]].astype(np.float64)
-    rows = (rows / (np.abs(rows).max() or 1)).astype(np.float32 if x.shape[1] > 8 else np.float64)
-    norms = np.einsum("ij,ij->i", rows, rows)
-    nearest = norms.copy()
-    for _ in range(1, k):
-        progress(len(chosen) / k, None)
-        running = np.cumsum(nearest, dtype=np.float64)
-        tried = np.searchsorted(running, rng.random(2 + int(math.log(k))) * running[-1]).clip(max=len(x) - 1)
-        distances = (-2 * rows[tried]) @ rows.T
-        distances += norms
-        distances += norms[tried, None]
-        np.minimum(distances, nearest, out=distances)
-        best = int(distances.sum(axis=1, dtype=np.float64).argmin())
-        nearest = np.maximum(distances[best], 0)
-        chosen.append(int(tried[best]))
-    return x[chosen].astype(np.float64)
+    x, tries = frozen(x), 2 + int(math.log(k))
+    nearest, distances = np.full(len(x), np.inf), np.empty((tries, len(x)))
+    blocks = spans(len(x), 2**21 // (tries * (x.shape[1] + 8)))
+    chosen: list[int] = []
+    tried = np.array([rng.integers(len(x))])
+    while True:
+        out, here = distances[: len(tried)], stage(progress, len(chosen) / k, (len(chosen) + 1) / k)
+        for_each(partial(_nearer, x, frozen(x[tried]), nearest, out), blocks, here)
+        best = int(out.sum(axis=1).argmin())
+        chosen.append(tried[best])
+        if len(chosen) == k:
+            return x[chosen].astype(np.float64)
+        nearest[:] = out[best]
+        running = np.cumsum(nearest)
+        tried = np.searchsorted(running, rng.random(tries) * running[-1]).clip(max=len(x) - 1)
+
+
+@compiled
+def _nearer(x: np.ndarray, tried: np.ndarray, nearest: np.ndarray, out: np.ndarray, span: slice) -> None:
+    for i in range(span.start, span.stop):
+        for j in range(len(tried)):
+            out[j, i] = min(nearest[i], squared(x, i, tried, j))
 
 
 def searched(x: np.ndarray, k: int, rng: np.random.Generator, progress: Progress) -> np.ndarray:

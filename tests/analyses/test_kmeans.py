@@ -38,6 +38,15 @@ def test_a_kernel_fold_parts_the_circles(sample):
     assert fg.KMeans(k=2, fold=3, fold_kind="kernel").run(sample("circles")).agreement() == 1
 
 
+@pytest.mark.parametrize("init", ["best", "plus", "random"])
+def test_more_clusters_than_distinct_rows_settle_at_once(init):
+    x = np.tile(blobs(0, 17, 30)[0], (100, 1))
+    result = fg.KMeans(k=300, init=init).run(fg.Dataset.from_arrays(x))
+    assert result.steps < 5
+    assert result.sizes[result.sizes > 0].tolist() == [100] * 17
+    assert result.inertia == pytest.approx(0, abs=1e-18)
+
+
 def test_edges():
     x = blobs(0, 3000, 2)[0]
     assert np.count_nonzero(fg.KMeans(k=1000).run(fg.Dataset.from_arrays(x)).sizes) == 1000

@@ -65,8 +65,13 @@ def as_utf8(file: BinaryIO, encoding: str | None, progress: Progress = silent) -
     if all(piece.isascii() and b"\0" not in piece for piece in _pieces(file)):  # the same in all of them but UTF-16
         file.seek(0)
         return file, encoding or "utf_8"
-    if not (encoding := encoding or _likely_encoding(file)):
-        raise _binary()
+    encoding = encoding or _likely_encoding(file)
+    file.seek(0)
+    start = file.read(4096).decode(encoding or "ascii", "replace")
+    if not encoding or sum(letter < " " and letter not in "\t\r\n" for letter in start) > 1 + len(start) / 50:
+        raise Problem(
+            "not_a_table", "This is a binary file of a kind that foldgui does not read. Save it as CSV or xlsx."
+        )
     out, lines = file if encoding == "utf_8" else io.BytesIO(), 1
     try:
         for text in codecs.iterdecode(_pieces(file), encoding):
@@ -80,15 +85,8 @@ def as_utf8(file: BinaryIO, encoding: str | None, progress: Progress = silent) -
             "wrong_encoding", "Line {line:,} is not in the encoding {name}.", line=lines, name=encoding
         ) from None
     out.seek(0)
-    start = out.read(4096)
-    if sum(byte < 32 and byte not in b"\t\r\n" for byte in start) > 1 + len(start) / 50:
-        raise _binary()
-    out.seek(len(codecs.BOM_UTF8) * start.startswith(codecs.BOM_UTF8))
+    out.seek(3 * (out.read(3) == codecs.BOM_UTF8))
     return out, encoding
-
-
-def _binary() -> Problem:
-    return Problem("not_a_table", "This is a binary file of a kind that foldgui does not read. Save it as CSV or xlsx.")
 
 
 def _likely_encoding(file: BinaryIO) -> str | None:
