@@ -1,19 +1,20 @@
 """Exact distances between two rows, for compiled loops. They take differences, so the origin is no matter."""
 
+from importlib import import_module
+from typing import Any
+
 import numpy as np
 
-from foldgui.compute.jit import compiled
+from foldgui.compute.jit import Deferred, compiled
+
+_squared_bytes: Any = Deferred(lambda: import_module("foldgui.compute.lanes").squared_bytes)
 
 
 @compiled
 def squared(a: np.ndarray, i: int, b: np.ndarray, j: int) -> float:
     """The squared Euclidean distance from `a[i]` to `b[j]`."""
     if a.itemsize == 1 and b.itemsize == 1 and a.shape[1] < 2**15:
-        whole = np.int32(0)
-        for c in range(a.shape[1]):
-            step = np.int16(np.int16(a[i, c]) - np.int16(b[j, c]))
-            whole = np.int32(whole + np.int32(step) * np.int32(step))
-        return np.float64(whole)
+        return _squared_bytes(a[i], b[j])
     total = 0.0
     for c in range(a.shape[1]):
         gap = np.float64(a[i, c]) - np.float64(b[j, c])

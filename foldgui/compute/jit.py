@@ -50,6 +50,17 @@ def compiled(loop: Callable[..., Any]) -> Compiled:
     return Compiled(loop)
 
 
+class Deferred:
+    """Stands for the compiled loop that `find` returns, so that its module is imported only to compile a caller."""
+
+    def __init__(self, find: Callable[[], Compiled]) -> None:
+        self._find = find
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._find()._numba_type_
+
+
 def frozen(x: np.ndarray) -> np.ndarray:
     """A contiguous, read-only view. numba compiles again for each layout, so loops are given just this one."""
     view = np.ascontiguousarray(x).view()

@@ -9,7 +9,6 @@ import numpy as np
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.threads import CORES, for_each, in_parallel, row_spans, spans
 from foldgui.compute.pca import principal_axes
-from foldgui.compute.tiles import TileSearch
 
 R = TypeVar("R")
 
@@ -36,6 +35,8 @@ class Neighbours:
     def __init__(
         self, x: np.ndarray, k: int, queries: int, distance: Distance = EUCLIDEAN, progress: Progress = silent
     ) -> None:
+        from foldgui.compute.tiles import TileSearch  # which imports numba
+
         self.k, self._given = k, x
         self._cosine = distance.metric == "cosine"
         self._mapped = _to_minkowski(x, distance.metric)
@@ -60,7 +61,10 @@ class Neighbours:
         return found, distances**2 / 2 if self._cosine else distances
 
     def _blocks(self, count: int) -> list[slice]:
-        return spans(count, min(self._search.block, max(-(-count // CORES), 32), max(2**21 // self.k, 1)))
+        """Of equal size, and as many for one core as for another."""
+        most = min(self._search.block, max(2**21 // self.k, 1))
+        rounds = max(-(-count // (most * CORES)), 1)
+        return spans(count, max(-(-count // (rounds * CORES)), min(most, 32)))
 
     def of(self, queries: np.ndarray | None, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
         """The neighbours and their distances, each of shape (queries, k).

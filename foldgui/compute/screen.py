@@ -4,18 +4,21 @@ A bound is `row_term + query_term - 2 * product`. Rounding is paid for by shrink
 bound never exceeds the true distance and the search stays exact.
 """
 
+import math
+
 import numpy as np
 
 from foldgui.base.progress import Progress
 from foldgui.base.threads import for_each, serial_blas, spans
+from foldgui.compute import lanes
 from foldgui.compute.jit import compiled
 from foldgui.compute.products import byte_type, product, signed
 
-RUN = 32  # rows whose verdicts share one word
+RUN = lanes.LANES  # rows whose verdicts share one word
 SAMPLE = 2048  # rows from which the leading directions are taken
 KEPT_VARIANCE = 0.91  # measured best on MNIST and Fashion-MNIST: fewer directions mean more rechecks
 LIVELY_VARIANCE = 0.95  # the same, for plain columns
-MOST_BY_COLUMNS = 40  # on rows up to this long, storing a block product costs more than BLAS saves, even with AVX2
+SHORT = 40  # on rows up to this long, storing a block product costs more than it saves; with AVX-512, on any floats
 ROUNDING = 2.0**-23
 
 
@@ -42,7 +45,7 @@ class Screen:
         self._int8 = False
         if p == 2 and 96 <= columns <= 2048 and min(queries, len(order)) > 2 * columns and len(order) > 2 * SAMPLE:
             self._find_basis(x, order[:SAMPLE])
-        if self._basis is None and x.dtype == np.uint8 and self._norm == 2 and columns > MOST_BY_COLUMNS:
+        if self._basis is None and x.dtype == np.uint8 and self._norm == 2 and columns > SHORT:
             self._int8 = byte_type(columns, queries * len(order) * columns, device) is np.int8
         if self._int8:
             self._unit = 1.0
@@ -51,14 +54,16 @@ class Screen:
         # A distance times this is at least the screen's own, by Hölder's inequality.
         self._scale = columns ** max(1 / self._norm - 1 / p, 0) / self._unit
         self._width = len(self._columns) if self._basis is None else self._basis.shape[1]
-        self.by_product = self._norm == 2 and (self._width > MOST_BY_COLUMNS or device != "cpu")
+        self.by_product = self._norm == 2 and (
+            self._int8 or device != "cpu" or (self._width > SHORT and not lanes.AVX512)
+        )
         self._fill(x, order, progress)
 
     def _fill(self, x: np.ndarray, order: np.ndarray, progress: Progress) -> None:
         """The last run is filled up with copies of a row, whose term is NaN so that they never pass."""
         padded = np.pad(order, (0, -len(order) % RUN), "edge")
         shape = (RUN, self._width) if self.by_product else (self._width, RUN)
-        self._runs = np.empty((len(padded) // RUN, *shape), np.int8 if self._int8 else np.float32)
+        self._runs = _aligned((len(padded) // RUN, *shape), np.int8 if self._int8 else np.float32)
         self._terms = np.empty((len(padded) // RUN, RUN), np.float32)
 
         def fill(span: slice) -> None:
@@ -84,11 +89,17 @@ class Screen:
         rows = rows @ self._basis
         return rows, np.einsum("ij,ij->i", rows, rows) - np.float32(self._slack) * squares
 
-    def passing(self, queries: np.ndarray, terms: np.ndarray, bars: np.ndarray, runs: slice) -> np.ndarray:
-        """For each packed query and each run, a bit for every row that may lie within the query's bar."""
-        from foldgui.compute import lanes
+    def asking(self, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The queries and their terms, for `passing`."""
+        if self.by_product:
+            return self.packed(queries, np.arange(len(queries)))
+        count = len(queries)
+        rows, terms = self.packed(queries, np.arange(count + -count % lanes.GROUP).clip(max=count - 1))
+        return rows.reshape(-1, lanes.GROUP, self._width).mT.copy(), terms[:count]
 
-        limits, out = np.empty_like(terms), np.empty((len(queries), runs.stop - runs.start), np.uint32)
+    def passing(self, queries: np.ndarray, terms: np.ndarray, bars: np.ndarray, runs: slice) -> np.ndarray:
+        """For each query and each run, a bit for every row that may lie within the query's bar."""
+        limits, out = np.empty_like(terms), np.empty((len(terms), runs.stop - runs.start), np.uint32)
         _limits(bars, terms, self._p, self._scale, self._norm, limits)
         if self.by_product:
             products = product(queries, self._runs[runs].reshape(-1, self._width), self._device)
@@ -113,6 +124,8 @@ class Screen:
         if np.abs(rows).max() > 1e6:
             return
         scatter = (rows.T @ rows).astype(np.float64)
+        if np.sqrt(x.shape[1] / 3) * np.linalg.norm(scatter) < KEPT_VARIANCE * scatter.trace():
+            return  # by Cauchy-Schwarz, no third of the directions holds enough
         # Two steps of subspace iteration come close enough, at a fraction of the cost of eigh.
         basis = scatter[:, np.argsort(-scatter.diagonal())[: x.shape[1] // 3]]
         basis = np.linalg.qr(scatter @ basis)[0]
@@ -122,6 +135,13 @@ class Screen:
             width = -(-(int(enough.argmax()) + 1) // 16) * 16
             self._basis = np.ascontiguousarray((basis @ turn[:, ::-1])[:, :width], np.float32)
             self._slack *= 2 * np.sqrt(width) + 2
+
+
+def _aligned(shape: tuple[int, ...], dtype: type) -> np.ndarray:
+    """Empty, and starting on a cache line: loads that straddle two are half as quick."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    room = np.empty(size + 64, np.uint8)
+    return room[-room.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
 
 
 @compiled

@@ -14,6 +14,7 @@ from foldgui.base.progress import Progress
 from foldgui.base.threads import checkpoint
 from foldgui.compute.distances import minkowski, squared
 from foldgui.compute.jit import compiled, frozen
+from foldgui.compute.lanes import prefetch
 from foldgui.compute.screen import RUN, Screen
 from foldgui.compute.shortlist import Shortlists, settle_all, shortlists, thin
 
@@ -29,10 +30,10 @@ class TileSearch:
         # On long rows of bytes these two distances are quicker to measure than to bound.
         direct = x.dtype == np.uint8 and x.shape[1] >= 128 and p in (1, np.inf)
         self._screen = None if direct else Screen(self._x, self._order, self._p, queries, device, progress)
-        self.block = 64 if x.shape[1] >= 128 and not 2 <= p < 6 else 256
+        self.block = 60 if x.shape[1] >= 128 and not 2 <= p < 6 else 504  # whole groups
         most = min(max(2**19 // x[0].nbytes // RUN, 1), 256)  # runs in a tile: what is measured stays in the cache
-        if self._screen and self._screen.by_product:
-            most = 32 if device == "cpu" else 512
+        if self._screen and 2 <= p < 6:  # but here the product is most of the work
+            most = 512 if device != "cpu" else 32 if self._screen.by_product else max(most, 32)
         # A bar moves only between tiles, so they start small and double.
         edges, runs = [0], -(-len(rows) // RUN)
         while edges[-1] < runs:
@@ -42,7 +43,7 @@ class TileSearch:
     def nearest(self, queries: np.ndarray, k: int, bet: bool = True) -> tuple[np.ndarray, np.ndarray]:
         queries, count = frozen(queries), len(queries)
         lists = shortlists(count, k)
-        packed = self._screen.packed(queries, np.arange(count)) if self._screen else None
+        packed = self._screen.asking(queries) if self._screen else None
         for tile in self._tiles:
             checkpoint()
             rows = self._order[tile.start * RUN : tile.stop * RUN]
@@ -79,7 +80,9 @@ def _measure(
     for i in range(len(queries)):
         count = _listed(passed[i], rows, scratch[0], scratch[1])
         size, bar, before = sizes[i], bars[i], last[i]
-        for row in scratch[1, :count]:
+        for place in range(count):
+            row = scratch[1, place]
+            prefetch(x[scratch[1, min(place + 2, count - 1)]])
             distance = squared(queries, i, x, row) if p == 2 else minkowski(queries, i, x, row, p, bar)
             found[i, np.uint64(size)], distances[i, np.uint64(size)] = row, distance
             size += (distance < bar) | ((distance == bar) & (row < before))

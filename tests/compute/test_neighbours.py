@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from foldgui.compute import products, tiles
+from foldgui.compute import lanes, products, tiles
 from foldgui.compute.condense import condensed
 from foldgui.compute.neighbours import Distance, TreeSearch, nearest
 
@@ -106,3 +106,18 @@ def test_condensed_rows_get_every_training_row_right(seed):
     kept = condensed(x, y, rng, lambda *_: None)
     assert len(kept) < len(x) / 3
     np.testing.assert_array_equal(y[kept][brute(x[kept], x, 1)[0][:, 0]], y)
+
+
+@pytest.mark.parametrize("wide_registers", [False, True])
+@pytest.mark.parametrize("queries", [1, 13, 37])
+def test_both_ways_to_screen_long_rows_are_exact(monkeypatch, wide_registers, queries):
+    monkeypatch.setattr(lanes, "AVX512", wide_registers)
+    x = np.random.default_rng(queries).normal(size=(1111, 77))
+    check(x[queries:], x[:queries], 9)
+
+
+@pytest.mark.parametrize("columns", [1, 31, 32, 33, 784, 2**15 - 1])
+def test_the_distance_between_bytes_is_exact_at_every_length(columns):
+    a, b = np.random.default_rng(columns).integers(0, 256, (2, columns), np.uint8)
+    assert lanes.squared_bytes(a, b) == ((a.astype(int) - b) ** 2).sum()
+    assert lanes.squared_bytes(a * 0, b * 0 + 255) == 255**2 * columns
