@@ -97,7 +97,7 @@ def _frame(piece: bytes, how: dict[str, Any], likely_gaps: list[str]) -> Any:
             frame = pl.read_csv(piece, null_values=likely_gaps or None, **how)
     frame = pl.read_csv(piece, null_values=GAPS, **how) if frame is None else frame
     # polars fills up a blank or short row with gaps, and says nothing.
-    doubtful, kept = frame[:, -1].is_null().arg_true().to_list(), np.ones(len(frame), bool)
+    doubtful, kept = frame.to_series(-1).is_null().arg_true().to_list(), np.ones(len(frame), bool)
     lines = piece.splitlines() if doubtful else []
     for place in doubtful:
         if len(lines) == len(frame) and not lines[place].strip(mark + b'" '):
@@ -111,7 +111,7 @@ def _typed(frame: Any, settled: Plan, progress: Progress) -> list[Typed] | None:
     import polars as pl
 
     is_number = [kind == pl.Float64 for kind in frame.dtypes]
-    numbers = frame[:, [place for place, number in enumerate(is_number) if number]]
+    numbers = frame.drop(str(place) for place, number in enumerate(is_number) if not number)
     block = np.empty((len(frame), numbers.width), order="F")
 
     def copy(span: slice) -> None:

@@ -12,7 +12,7 @@ _RULE = re.compile(r"[-=_*+:| ]*")
 
 
 def filled(row: Row) -> int:
-    return sum(1 for cell in row if cell.strip())
+    return len(row) - list(map(str.strip, row)).count("")
 
 
 def is_blank(row: Row) -> bool:

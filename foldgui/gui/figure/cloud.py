@@ -67,7 +67,10 @@ class Cloud:
         def along_one(scale: Scale, values: np.ndarray, end: int) -> np.ndarray:
             places = along(scale.axis, values) - (scale.start - self._cell / scale.factor)
             places *= scale.factor / self._cell
-            return np.fmin(np.fmax(places, 0, out=places), end - 1, out=places).astype(np.int32)
+            with np.errstate(invalid="ignore"):
+                whole = places.astype(np.int32).view(np.uint32)
+            # Unsigned, what is negative, huge or NaN lies past the far rim, or at 0.
+            return whole.clip(np.uint32(0), np.uint32(end - 1), out=whole)
 
         for span in spans(len(cells), 2**15):  # so that the steps stay in the cache
             down = along_one(self.frame.y, self.points.y[span], rows)
