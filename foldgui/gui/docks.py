@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QRect, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QLayout, QStackedWidget, QWidget
 
 from foldgui.base.text import brief, tr
@@ -25,6 +25,7 @@ SHOWN_IMAGES = 24
 class Dock(QDockWidget):
     """A dock that does no work while it is hidden or behind another tab."""
 
+    closed = Signal()
     manual = "data"  # its page in docs/
 
     def __init__(self, name: str, title: str, workspace: Workspace, jobs: Jobs) -> None:
@@ -55,6 +56,10 @@ class Dock(QDockWidget):
             with QPainter(self) as painter:
                 painter.setPen(self.workspace.look.colour("soft"))
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        self.closed.emit()
 
     def bring_forward(self) -> None:
         self.show()

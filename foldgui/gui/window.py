@@ -75,6 +75,7 @@ class Window(QMainWindow):
         self.workspace.told.connect(self._tell)
         self.jobs.crashed.connect(self.report_error)
         self.documents.opened.connect(self._opened)
+        self.lessons.closed.connect(self.docks["selection"].show)  # which gave its room to the lab
         for panel in self.panels.values():
             panel.delegated.connect(self._carry_out)
         for dock in self.docks.values():

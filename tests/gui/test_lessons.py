@@ -169,3 +169,11 @@ def test_prose_loads_nothing_that_a_text_links_to(ui):
     prose = ui.window.findChild(QDialog).prose
     assert prose.loadResource(2, (ROOT / "resources" / "icons" / "foldgui.svg").as_uri()).width() == 1
     assert typeset("costs $5 or $6, and `$x$`") == ("costs $5 or $6, and `$x$`", [])
+
+
+def test_closing_a_lab_gives_the_selection_its_room_back(ui):
+    ui.command("lab:2-pca")
+    assert not ui.window.docks["selection"].isVisible()
+    ui.window.lessons.close()
+    ui.settle()
+    assert ui.window.docks["selection"].isVisible()
