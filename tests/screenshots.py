@@ -30,7 +30,7 @@ def shoot(name, language, sample, view, settings):
     window.begin(f"sample:{sample}")
     settle(window)
     if name == "lab":
-        window.start_lab("6-kernels")
+        window.labs.start("6-kernels")
         window.docks["lessons"].forward.click()
     window.show_dock(*view.split("/"))
     settle(window)
