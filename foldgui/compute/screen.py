@@ -18,7 +18,8 @@ RUN = lanes.LANES  # rows whose verdicts share one word
 SAMPLE = 2048  # rows from which the leading directions are taken
 KEPT_VARIANCE = 0.91  # measured best on MNIST and Fashion-MNIST: fewer directions mean more rechecks
 LIVELY_VARIANCE = 0.95  # the same, for plain columns
-SHORT = 40  # on rows up to this long, storing a block product costs more than it saves; with AVX-512, on any floats
+SHORT = 40  # on rows up to this long, storing a block product costs more than it saves
+SHORT_WITH_AVX512 = 4096  # there our own loop outruns BLAS, until 32 rows no longer fit in the cache
 ROUNDING = 2.0**-23
 
 
@@ -34,7 +35,7 @@ class Screen:
         columns = x.shape[1]
         self._p, self._device = p, device
         self._norm = 1.0 if p < 2 else 2.0 if p < 6 else np.inf
-        few = x[order[:64]].astype(np.float64)
+        few = x[order[: min(max(2**19 // columns, 8), 64)]].astype(np.float64)
         self._centre = few.mean(axis=0)
         few -= self._centre
         # A power of two near the data's spread, so that float32 neither overflows nor underflows.
@@ -54,9 +55,8 @@ class Screen:
         # A distance times this is at least the screen's own, by Hölder's inequality.
         self._scale = columns ** max(1 / self._norm - 1 / p, 0) / self._unit
         self._width = len(self._columns) if self._basis is None else self._basis.shape[1]
-        self.by_product = self._norm == 2 and (
-            self._int8 or device != "cpu" or (self._width > SHORT and not lanes.AVX512)
-        )
+        long = self._width > (SHORT_WITH_AVX512 if lanes.AVX512 else SHORT)
+        self.by_product = self._norm == 2 and (long or self._int8 or device != "cpu")
         self._fill(x, order, progress)
 
     def _fill(self, x: np.ndarray, order: np.ndarray, progress: Progress) -> None:
