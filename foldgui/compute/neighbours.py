@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.threads import CORES, for_each, in_parallel, row_spans, spans
 from foldgui.compute.pca import principal_axes
+
+if TYPE_CHECKING:
+    from foldgui.compute.tiles import TileSearch
 
 R = TypeVar("R")
 
@@ -35,8 +38,6 @@ class Neighbours:
     def __init__(
         self, x: np.ndarray, k: int, queries: int, distance: Distance = EUCLIDEAN, progress: Progress = silent
     ) -> None:
-        from foldgui.compute.tiles import TileSearch  # which imports numba
-
         self.k, self._given = k, x
         self._cosine = distance.metric == "cosine"
         self._mapped = _to_minkowski(x, distance.metric)
@@ -46,7 +47,9 @@ class Neighbours:
         if TreeSearch.suits(self._x, k, queries, distance.power):
             self._search = TreeSearch(self._x, rows, distance.power)
         else:
-            self._search = TileSearch(self._x, rows, distance.power, queries, distance.device, progress)
+            from foldgui.compute import tiles  # which imports numba
+
+            self._search = tiles.TileSearch(self._x, rows, distance.power, queries, distance.device, progress)
 
     def each_block(
         self, queries: np.ndarray, use: Callable[[slice, np.ndarray, np.ndarray], R], progress: Progress

@@ -34,34 +34,34 @@ class Screen:
     ) -> None:
         columns = x.shape[1]
         self._p, self._device = p, device
-        self._norm = 1.0 if p < 2 else 2.0 if p < 6 else np.inf
+        self.norm = 1.0 if p < 2 else 2.0 if p < 6 else np.inf
         few = x[order[: min(max(2**19 // columns, 8), 64)]].astype(np.float64)
         self._centre = few.mean(axis=0)
         few -= self._centre
         # A power of two near the data's spread, so that float32 neither overflows nor underflows.
         self._unit = float(np.ldexp(1.0, int(np.frexp(np.abs(few).max())[1])))
-        self._slack = (columns + 16) * ROUNDING * (1 if self._norm == 2 else 2)
+        self._slack = (columns + 16) * ROUNDING * (1 if self.norm == 2 else 2)
         self._columns = np.arange(columns)
         self._basis: np.ndarray | None = None
         self._int8 = False
         if p == 2 and 96 <= columns <= 2048 and min(queries, len(order)) > 2 * columns and len(order) > 2 * SAMPLE:
             self._find_basis(x, order[:SAMPLE])
-        if self._basis is None and x.dtype == np.uint8 and self._norm == 2 and columns > SHORT:
+        if self._basis is None and x.dtype == np.uint8 and self.norm == 2 and columns > SHORT:
             self._int8 = byte_type(columns, queries * len(order) * columns, device) is np.int8
         if self._int8:
             self._unit = 1.0
         elif self._basis is None and p == 2 and columns >= 96:
             self._find_lively_columns(few / self._unit)
         # A distance times this is at least the screen's own, by Hölder's inequality.
-        self._scale = columns ** max(1 / self._norm - 1 / p, 0) / self._unit
+        self._scale = columns ** max(1 / self.norm - 1 / p, 0) / self._unit
         self._width = len(self._columns) if self._basis is None else self._basis.shape[1]
         long = self._width > (SHORT_WITH_AVX512 if lanes.AVX512 else SHORT)
-        self.by_product = self._norm == 2 and (long or self._int8 or device != "cpu")
+        self.by_product = self.norm == 2 and (long or self._int8 or device != "cpu")
         self._fill(x, order, progress)
 
     def _fill(self, x: np.ndarray, order: np.ndarray, progress: Progress) -> None:
         """The last run is filled up with copies of a row, whose term is NaN so that they never pass."""
-        padded = np.pad(order, (0, -len(order) % RUN), "edge")
+        padded = _filled_up(order, RUN)
         shape = (RUN, self._width) if self.by_product else (self._width, RUN)
         self._runs = _aligned((len(padded) // RUN, *shape), np.int8 if self._int8 else np.float32)
         self._terms = np.empty((len(padded) // RUN, RUN), np.float32)
@@ -81,9 +81,9 @@ class Screen:
             return rows, (np.einsum("ij,ij->i", rows, rows, dtype=np.int32) * (1 - 16 * ROUNDING)).astype(np.float32)
         rows, squares = np.empty((len(which), len(self._columns)), np.float32), np.empty(len(which), np.float32)
         _centre(x, which, self._columns, self._centre, 1 / self._unit, np.empty(rows.shape[1], x.dtype), rows, squares)
-        if self._norm != 2:
+        if self.norm != 2:
             ones = np.ones(rows.shape[1], np.float32)
-            return rows, (rows @ ones if self._norm == 1 else 0) - np.float32(self._slack) * (np.abs(rows) @ ones)
+            return rows, (rows @ ones if self.norm == 1 else 0) - np.float32(self._slack) * (np.abs(rows) @ ones)
         if self._basis is None:
             return rows, squares * np.float32(1 - self._slack)
         rows = rows @ self._basis
@@ -91,21 +91,21 @@ class Screen:
 
     def asking(self, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The queries and their terms, for `passing`."""
+        which = np.arange(len(queries))
         if self.by_product:
-            return self.packed(queries, np.arange(len(queries)))
-        count = len(queries)
-        rows, terms = self.packed(queries, np.arange(count + -count % lanes.GROUP).clip(max=count - 1))
-        return rows.reshape(-1, lanes.GROUP, self._width).mT.copy(), terms[:count]
+            return self.packed(queries, which)
+        rows, terms = self.packed(queries, _filled_up(which, lanes.GROUP))
+        return rows.reshape(-1, lanes.GROUP, self._width).mT.copy(), terms[: len(which)]
 
     def passing(self, queries: np.ndarray, terms: np.ndarray, bars: np.ndarray, runs: slice) -> np.ndarray:
         """For each query and each run, a bit for every row that may lie within the query's bar."""
         limits, out = np.empty_like(terms), np.empty((len(terms), runs.stop - runs.start), np.uint32)
-        _limits(bars, terms, self._p, self._scale, self._norm, limits)
+        _limits(bars, terms, self._p, self._scale, self.norm, limits)
         if self.by_product:
             products = product(queries, self._runs[runs].reshape(-1, self._width), self._device)
             lanes.pass_by_products(products, self._terms[runs].ravel(), limits, out)
         else:
-            lanes.pass_by_columns(queries, self._runs[runs], self._norm, self._terms[runs].ravel(), limits, out)
+            lanes.pass_by_columns(queries, self._runs[runs], self.norm, self._terms[runs].ravel(), limits, out)
         return out
 
     def _find_lively_columns(self, centred: np.ndarray) -> None:
@@ -135,6 +135,11 @@ class Screen:
             width = -(-(int(enough.argmax()) + 1) // 16) * 16
             self._basis = np.ascontiguousarray((basis @ turn[:, ::-1])[:, :width], np.float32)
             self._slack *= 2 * np.sqrt(width) + 2
+
+
+def _filled_up(rows: np.ndarray, multiple: int) -> np.ndarray:
+    """With the last one repeated, up to a length that is a multiple."""
+    return np.pad(rows, (0, -len(rows) % multiple), "edge")
 
 
 def _aligned(shape: tuple[int, ...], dtype: type) -> np.ndarray:

@@ -30,10 +30,13 @@ class TileSearch:
         # On long rows of bytes these two distances are quicker to measure than to bound.
         direct = x.dtype == np.uint8 and x.shape[1] >= 128 and p in (1, np.inf)
         self._screen = None if direct else Screen(self._x, self._order, self._p, queries, device, progress)
-        self.block = 60 if x.shape[1] >= 128 and not 2 <= p < 6 else 504  # whole groups
+        euclidean = self._screen is not None and self._screen.norm == 2
+        self.block = 60 if x.shape[1] >= 128 and not euclidean else 504
         most = min(max(2**19 // x[0].nbytes // RUN, 1), 256)  # runs in a tile: what is measured stays in the cache
-        if self._screen and 2 <= p < 6:  # but here the product is most of the work
-            most = 512 if device != "cpu" else 32 if self._screen.by_product else max(most, 32)
+        if self._screen and self._screen.by_product:
+            most = 32 if device == "cpu" else 512
+        elif euclidean:  # few rows pass, so the screen is most of the work
+            most = max(most, 32)
         # A bar moves only between tiles, so they start small and double.
         edges, runs = [0], -(-len(rows) // RUN)
         while edges[-1] < runs:

@@ -85,7 +85,7 @@ def as_utf8(file: BinaryIO, encoding: str | None, progress: Progress = silent) -
             "wrong_encoding", "Line {line:,} is not in the encoding {name}.", line=lines, name=encoding
         ) from None
     out.seek(0)
-    out.seek(3 * (out.read(3) == codecs.BOM_UTF8))
+    out.seek(len(codecs.BOM_UTF8) * out.read(4).startswith(codecs.BOM_UTF8))
     return out, encoding
 
 
