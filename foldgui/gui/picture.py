@@ -124,6 +124,7 @@ class Labels:
     texts: Sequence[str]
     colours: Sequence[Colour] | None = None
     arrows: bool = False  # from the origin
+    gap: int = 5  # pixels between a point and its text
 
 
 @dataclass(eq=False)

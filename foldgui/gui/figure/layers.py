@@ -100,9 +100,10 @@ def draw_labels(painter: QPainter, labels: Labels, frame: Frame, look: Look, tak
     for anchor, colour in zip(anchors if labels.arrows else (), colours):
         _arrow(painter, QLineF(origin, anchor), look, colour)
     taken += [QRectF(anchor.x() - 2, anchor.y() - 2, 4, 4) for anchor in anchors]
-    tries = [(5, turn) for turn in (0, 0.6, -0.6, 1.3, -1.3, 2.1, -2.1, 3.1)]  # far off, a name would mislead
+    gap = labels.gap
+    tries = [(gap, turn) for turn in (0, 0.6, -0.6, 1.3, -1.3, 2.1, -2.1, 3.1)]  # far off, a name would mislead
     if labels.arrows:  # but a thin line can lead to an arrow's, which should lie beyond the tip and off the shafts
-        tries = sorted(product(range(5, 130, 12), np.linspace(-2.1, 2.1, 15)), key=lambda at: at[0] + 22 * abs(at[1]))
+        tries = sorted(product(range(gap, 130, 12), np.linspace(-2.1, 2.1, 15)), key=lambda at: at[0] + 22 * abs(at[1]))
         shafts = [origin + (anchor - origin) * share for anchor in anchors[:20] for share in (0.3, 0.6, 0.85)]
         taken += [QRectF(point.x() - 1, point.y() - 1, 2, 2) for point in shafts]
     for anchor, text, colour in zip(anchors, map(brief, labels.texts), colours):
@@ -119,7 +120,7 @@ def draw_labels(painter: QPainter, labels: Labels, frame: Frame, look: Look, tak
                 box.moveLeft(min(max(box.left(), 0.5), frame.width - width - 0.5))
             if whole.contains(box) and not any(map(box.intersects, taken)):
                 taken.append(box)
-                if reach > 5:
+                if reach > gap:
                     painter.setPen(look.pen("soft", 0.7))
                     painter.drawLine(anchor, anchor + QPointF(across, down) * reach)
                 painter.fillRect(box, look.colour("paper", 0.78))

@@ -71,7 +71,7 @@ def trade_offs(scene: Scene) -> Picture:
         Line.through([placed(result.frontier())], name=tr("Best trade-offs"), width=1.3),
         points,
         Points(placed([smallest]), "ink", marker="ring", size=1.3),
-        Labels(placed([smallest]), [smallest.name()]),
+        Labels(placed([smallest]), [smallest.name()], gap=15),
     ]
     chart = Chart(layers, Axis(tr("Numbers stored"), log=True), Axis(tr("Validation accuracy"), percent=True))
     buttons = [] if result.thorough else [Button(tr("Try more"), Change({"effort": "all"}))]
