@@ -54,6 +54,7 @@ def inside(side, work, source):
         print(shown(best(lambda: ANALYSES[name](**settings).run(data).notes, 1, 5)[0]))
         return
     import sklearn as sk
+    from sklearn import cluster, decomposition, neighbors, svm  # noqa: F401  # or a run made once would pay for them
 
     def plain():
         scaled = x if source == "fashion" else sk.preprocessing.StandardScaler().fit(x[:train]).transform(x)

@@ -95,6 +95,24 @@ def svm(source, train, tests, only_predict=False, int8=True, kernel="rbf"):
     )
 
 
+def laplacian():
+    """SVC lacks this kernel, so it is given the matrix."""
+    from sklearn.metrics.pairwise import laplacian_kernel
+
+    x, y = table(11_000, 30)
+    data, new = dataset(x[:10_000], y[:10_000]), fg.Dataset.from_arrays(x[10_000:])
+    yield lambda: np.mean(fg.Svm(kernel="laplacian", gamma=0.03, scale="none").run(data).predict(new) == y[10_000:])
+    kind = both("svm", "SVC")["scikit-learn"]
+
+    def peer():
+        matrix = laplacian_kernel(x, x[:10_000], gamma=0.03)
+        return np.mean(
+            kind(kernel="precomputed").fit(matrix[:10_000], y[:10_000]).predict(matrix[10_000:]) == y[10_000:]
+        )
+
+    yield {"scikit-learn": peer}, 0.0021
+
+
 def boundary():
     from sklearn.datasets import make_moons
 
@@ -250,8 +268,9 @@ CASES = {
             "",
             partial(svm, partial(table, 22_000, 30), 20_000, 2000, kernel=kernel),
         )
-        for kernel in ("rbf", "linear", "poly")
+        for kernel in ("rbf", "linear", "poly", "sigmoid")
     },
+    "SVM, laplacian, floats 10,000 × 30": ("", laplacian),
     "SVM, 100 classes, 5,000 × 30": ("", partial(svm, partial(table, 6000, 30, 100), 5000, 1000)),
     "SVM refit and a 512² boundary, 2,000 points": ("50×", boundary),
     "PCA 50, MNIST from bytes": ("2×", partial(pca, mnist)),

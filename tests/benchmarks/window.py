@@ -24,6 +24,7 @@ from foldgui.base.places import writable_folder  # noqa: E402
 from foldgui.gui import widgets  # noqa: E402
 from foldgui.gui.app import application  # noqa: E402
 from foldgui.gui.effects import Change  # noqa: E402
+from foldgui.gui.figure.export import Paper  # noqa: E402
 from foldgui.gui.panels import VIEWS  # noqa: E402
 from foldgui.gui.window import Window  # noqa: E402
 from foldgui.project.work import Work  # noqa: E402
@@ -58,6 +59,10 @@ def gestures(window, data):
         widgets.ask_path = lambda *_, **__: Path(FOLDER.name) / name
         window.commands.trigger(command)
 
+    def exporting(kind):
+        widgets.ask_path = lambda *_, **__: Path(FOLDER.name) / f"f.{kind}"
+        window.exports._export_on(window.panels["pca"], Paper(format=kind))
+
     window.show_dock("pca", "scores")
     yield "first picture", partial(window.documents.take, Work(data))
     yield "select half the rows", partial(window.workspace.select, np.arange(len(data) // 2))
@@ -76,6 +81,8 @@ def gestures(window, data):
     yield "export CSV", partial(saving, "export-data", "d.csv")
     yield "export xlsx", partial(saving, "export-data", "d.xlsx")
     yield "copy the figure", partial(window.commands.trigger, "copy-figure")
+    for kind in ("png", "tiff", "svg", "pdf"):
+        yield f"export {kind}", partial(exporting, kind)
     yield "report", partial(saving, "report", "r.html")
     for name in ("p.foldgui", "d.csv", "d.xlsx"):
         if (path := Path(FOLDER.name) / name).exists():
