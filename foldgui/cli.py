@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         if len(words) <= 1 and not any(word in COMMANDS or word.startswith("-") for word in words):
-            from foldgui.gui.app import run_window
+            from foldgui.gui.shell.app import run_window
 
             return run_window(words[0] if words else None)
         given = vars(_parser().parse_args(words))
@@ -161,8 +161,8 @@ def _run(given: dict[str, Any]) -> int:
 
 def _report(given: dict[str, Any]) -> int:
     """One bad hand-in does not stop the others."""
-    from foldgui.gui.app import start_offscreen
-    from foldgui.gui.reporting import write_report
+    from foldgui.gui.shell.app import start_offscreen
+    from foldgui.gui.shell.reporting import write_report
 
     start_offscreen(given["language"])
     taken, status = set[str](), 0
@@ -186,6 +186,6 @@ def _marks(given: dict[str, Any]) -> int:
 
 
 def _self_test(given: dict[str, Any]) -> int:
-    from foldgui.gui.self_test import self_test
+    from foldgui.gui.shell.self_test import self_test
 
     return 0 if self_test() else 1

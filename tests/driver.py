@@ -6,10 +6,10 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from foldgui.gui import form
-from foldgui.gui.picture import Points
-from foldgui.gui.self_test import settle
-from foldgui.gui.window import Window
+from foldgui.gui.shell.self_test import settle
+from foldgui.gui.shell.window import Window
+from foldgui.gui.widgets import form
+from foldgui.views.picture import Points
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -8,11 +8,11 @@ import tempfile
 from pathlib import Path
 
 from foldgui.base.places import DOCS, writable_folder
-from foldgui.gui import widgets
-from foldgui.gui.app import application
-from foldgui.gui.effects import Change
-from foldgui.gui.self_test import settle
-from foldgui.gui.window import Window
+from foldgui.gui.shell.app import application
+from foldgui.gui.shell.self_test import settle
+from foldgui.gui.shell.window import Window
+from foldgui.gui.widgets import basic
+from foldgui.views.effects import Change
 
 SHOTS = {
     "pca": ("en", "penguins", "pca/biplot", {"ellipses": "rows"}),
@@ -44,7 +44,7 @@ def shoot(name, language, sample, view, settings):
 
 if __name__ == "__main__":
     os.environ.setdefault("NUMBA_CACHE_DIR", str(writable_folder("kernels")))
-    widgets.ask_to_save = lambda _: False
+    basic.ask_to_save = lambda _: False
     (DOCS / "images").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as home:
         for name, shot in SHOTS.items():

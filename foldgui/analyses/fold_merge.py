@@ -15,10 +15,11 @@ from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
 from foldgui.base.threads import block_progress, in_parallel, serial_blas
-from foldgui.compute import machine, starts
-from foldgui.compute.condense import condensed
-from foldgui.compute.kernels import Kernel
-from foldgui.compute.lloyd import Lloyd
+from foldgui.compute.kmeans import starts
+from foldgui.compute.kmeans.lloyd import Lloyd
+from foldgui.compute.neighbours.condense import condensed
+from foldgui.compute.svm import machine
+from foldgui.compute.svm.kernels import Kernel
 from foldgui.data.dataset import Dataset
 
 MERGES = {

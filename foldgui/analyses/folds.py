@@ -7,8 +7,8 @@ import numpy as np
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent
 from foldgui.base.threads import in_parallel, row_spans, spans
-from foldgui.compute.kernels import Gram, Kernel
 from foldgui.compute.pca import Axes, leading_eigenpairs, with_fixed_signs
+from foldgui.compute.svm.kernels import Gram, Kernel
 
 LANDMARKS = 1000
 

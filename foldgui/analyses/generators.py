@@ -9,11 +9,12 @@ from foldgui.analyses.folds import scale_gamma
 from foldgui.analyses.scoring import knn_predictions
 from foldgui.base.progress import Progress, stage
 from foldgui.base.threads import serial_blas
-from foldgui.compute import machine, starts
-from foldgui.compute.kernels import Kernel
-from foldgui.compute.lloyd import Lloyd
-from foldgui.compute.neighbours import nearest
+from foldgui.compute.kmeans import starts
+from foldgui.compute.kmeans.lloyd import Lloyd
+from foldgui.compute.neighbours.search import nearest
 from foldgui.compute.pca import principal_axes
+from foldgui.compute.svm import machine
+from foldgui.compute.svm.kernels import Kernel
 
 Draw = Callable[[int, np.random.Generator], np.ndarray]
 

@@ -14,9 +14,9 @@ from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
 from foldgui.base.threads import serial_blas
-from foldgui.compute import machine
-from foldgui.compute.kernels import Kernel
 from foldgui.compute.products import require_device
+from foldgui.compute.svm import machine
+from foldgui.compute.svm.kernels import Kernel
 from foldgui.data.dataset import Dataset
 
 LONG_ROW = 100  # a squared length

@@ -12,8 +12,8 @@ from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
 from foldgui.base.threads import row_spans, serial_blas
-from foldgui.compute import starts
-from foldgui.compute.lloyd import Lloyd, two_nearest
+from foldgui.compute.kmeans import starts
+from foldgui.compute.kmeans.lloyd import Lloyd, two_nearest
 from foldgui.data.dataset import Dataset
 
 KEPT_STEPS = 200  # of the history

@@ -15,9 +15,9 @@ from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
 from foldgui.base.threads import serial_blas
-from foldgui.compute.neighbours import Distance, Neighbours, nearest, without_self
+from foldgui.compute.neighbours.search import Distance, Neighbours, nearest, without_self
+from foldgui.compute.neighbours.votes import running_means, running_winners, vote_weights
 from foldgui.compute.products import require_device
-from foldgui.compute.votes import running_means, running_winners, vote_weights
 from foldgui.data.dataset import Dataset
 
 METRICS = {

@@ -13,8 +13,8 @@ from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import setting
 from foldgui.base.text import mark, tr
 from foldgui.base.threads import serial_blas
-from foldgui.compute.neighbours import Neighbours
-from foldgui.compute.votes import running_winners, vote_weights
+from foldgui.compute.neighbours.search import Neighbours
+from foldgui.compute.neighbours.votes import running_winners, vote_weights
 from foldgui.data.dataset import Dataset
 
 METHODS = {

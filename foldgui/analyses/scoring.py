@@ -9,8 +9,8 @@ from foldgui.analyses.space import Space
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress
 from foldgui.base.text import listing, tr
-from foldgui.compute.neighbours import nearest
-from foldgui.compute.votes import running_winners
+from foldgui.compute.neighbours.search import nearest
+from foldgui.compute.neighbours.votes import running_winners
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 

@@ -14,10 +14,10 @@ from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, sentences, tr
 from foldgui.base.threads import block_progress, in_parallel, serial_blas
-from foldgui.compute import machine
-from foldgui.compute.kernels import Kernel
-from foldgui.compute.machine import Machine
 from foldgui.compute.products import require_device
+from foldgui.compute.svm import machine
+from foldgui.compute.svm.kernels import Kernel
+from foldgui.compute.svm.machine import Machine
 from foldgui.data.dataset import Dataset
 
 FOLDS = 5

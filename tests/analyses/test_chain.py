@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import foldgui as fg
-from foldgui.analyses.noise_chain import fitted_against_rows, to_normal, whole_distances
+from foldgui.analyses.simulations.noise_chain import fitted_against_rows, to_normal, whole_distances
 
 RUNS = 40_000
 

@@ -6,7 +6,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.svm import SVC
 
 import foldgui as fg
-from foldgui.compute import dual
+from foldgui.compute.svm import dual
 from foldgui.data.splits import fold_numbers
 
 OPTIMUM = 0.0111853

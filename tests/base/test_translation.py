@@ -5,7 +5,7 @@ import catalogue
 from helpers import ROOT
 
 from foldgui.base.language import translations
-from foldgui.gui.manual import PAGES
+from foldgui.gui.shell.manual import PAGES
 
 
 def fields(text):

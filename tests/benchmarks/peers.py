@@ -186,7 +186,7 @@ def scatter(gesture):
     from PySide6.QtGui import QPolygonF
 
     from foldgui.gui.figure.figure import Figure
-    from foldgui.gui.picture import Chart, Picture, Points
+    from foldgui.views.picture import Chart, Picture, Points
 
     _app, (xy, y) = pg.mkQApp(), table(1_000_000, 2)
     figure, lasso = Figure(None), QPolygonF([QPointF(300, 200), QPointF(500, 200), QPointF(400, 400)])

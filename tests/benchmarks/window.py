@@ -21,13 +21,13 @@ from measure import INPUTS, dataset, peak_megabytes, shown  # noqa: E402
 from PySide6.QtCore import QEventLoop, Qt, QTimer  # noqa: E402
 
 from foldgui.base.places import writable_folder  # noqa: E402
-from foldgui.gui import widgets  # noqa: E402
-from foldgui.gui.app import application  # noqa: E402
-from foldgui.gui.effects import Change  # noqa: E402
 from foldgui.gui.figure.export import Paper  # noqa: E402
-from foldgui.gui.panels import VIEWS  # noqa: E402
-from foldgui.gui.window import Window  # noqa: E402
+from foldgui.gui.shell.app import application  # noqa: E402
+from foldgui.gui.shell.window import Window  # noqa: E402
+from foldgui.gui.widgets import basic  # noqa: E402
 from foldgui.project.work import Work  # noqa: E402
+from foldgui.views.effects import Change  # noqa: E402
+from foldgui.views.panels import VIEWS  # noqa: E402
 
 PATIENCE = float(os.environ.get("PATIENCE", "4"))
 
@@ -56,11 +56,11 @@ def timed(window, gesture, done=None):
 
 def gestures(window, data):
     def saving(command, name):
-        widgets.ask_path = lambda *_, **__: Path(FOLDER.name) / name
+        basic.ask_path = lambda *_, **__: Path(FOLDER.name) / name
         window.commands.trigger(command)
 
     def exporting(kind):
-        widgets.ask_path = lambda *_, **__: Path(FOLDER.name) / f"f.{kind}"
+        basic.ask_path = lambda *_, **__: Path(FOLDER.name) / f"f.{kind}"
         window.exports._export_on(window.panels["pca"], Paper(format=kind))
 
     window.show_dock("pca", "scores")
@@ -114,7 +114,7 @@ def main(names):
     os.environ.setdefault("NUMBA_CACHE_DIR", str(writable_folder("kernels")))
     os.environ["FOLDGUI_HOME"] = FOLDER.name
     application("en")
-    widgets.ask_to_save = lambda _: False
+    basic.ask_to_save = lambda _: False
     window = Window()
     timed(window, window.begin)
     for name in names:

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from foldgui.compute import lanes, products, tiles
-from foldgui.compute.condense import condensed
-from foldgui.compute.neighbours import Distance, TreeSearch, nearest
+from foldgui.compute import lanes, products
+from foldgui.compute.neighbours import tiles
+from foldgui.compute.neighbours.condense import condensed
+from foldgui.compute.neighbours.search import Distance, TreeSearch, nearest
 
 SCIPY = {"manhattan": "cityblock"}
 

@@ -2,9 +2,9 @@ import pytest
 from driver import Driver
 from PySide6.QtCore import QCoreApplication, QEvent, QThread
 
-from foldgui.gui import widgets
-from foldgui.gui.app import application
-from foldgui.gui.window import Window
+from foldgui.gui.shell.app import application
+from foldgui.gui.shell.window import Window
+from foldgui.gui.widgets import basic
 
 
 @pytest.fixture
@@ -12,8 +12,8 @@ def ui(qtbot, monkeypatch):
     """The window on its first sample. pytest-qt fails the test on any exception in a slot."""
     application("en")
     driver = Driver()
-    monkeypatch.setattr(widgets, "ask_path", lambda *_, **__: driver.paths.pop(0) if driver.paths else None)
-    monkeypatch.setattr(widgets, "ask_to_save", lambda _: driver.saves.pop(0) if driver.saves else False)
+    monkeypatch.setattr(basic, "ask_path", lambda *_, **__: driver.paths.pop(0) if driver.paths else None)
+    monkeypatch.setattr(basic, "ask_to_save", lambda _: driver.saves.pop(0) if driver.saves else False)
     driver.window.begin()
     driver.settle()
     driver.window.banner.hide()

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPolygonF
 
 from foldgui.gui.figure.figure import Figure
-from foldgui.gui.picture import Chart, Picture, Points
+from foldgui.views.picture import Chart, Picture, Points
 
 
 def test_a_raster_holds_just_the_points_in_its_frame(qtbot):

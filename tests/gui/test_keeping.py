@@ -17,8 +17,8 @@ import foldgui as fg
 from foldgui.base.places import writable_folder
 from foldgui.cli import main
 from foldgui.gui.figure.export import Paper, as_vector, numbers_behind
-from foldgui.gui.reporting import pictures
-from foldgui.gui.window import Window
+from foldgui.gui.shell.reporting import pictures
+from foldgui.gui.shell.window import Window
 from foldgui.project.file import open_project
 from foldgui.project.work import Work
 
@@ -100,8 +100,8 @@ def test_unsaved_work_is_asked_about_and_a_failed_save_keeps_the_window(ui, tmp_
 
 CRASH = """
 import os
-from foldgui.gui.app import Window, start_offscreen
-from foldgui.gui.self_test import settle
+from foldgui.gui.shell.app import Window, start_offscreen
+from foldgui.gui.shell.self_test import settle
 start_offscreen("en")
 window = Window()
 window.begin("sample:six-points")

@@ -7,10 +7,10 @@ from helpers import ROOT
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
-from foldgui.gui.prose import typeset
-from foldgui.gui.window import Window
+from foldgui.gui.shell.window import Window
+from foldgui.gui.widgets.prose import typeset
+from foldgui.labs.lesson import LiveValues, built_in
 from foldgui.project.file import open_project
-from foldgui.project.lesson import LiveValues, built_in
 
 
 def right_and_wrong(step, work):

@@ -10,10 +10,10 @@ import foldgui as fg
 from foldgui.analyses import ANALYSES
 from foldgui.gui.figure.export import Paper, as_raster, numbers_behind
 from foldgui.gui.figure.layers import gallery_cells
-from foldgui.gui.panels import VIEWS
-from foldgui.gui.picture import Area, Bars, Gallery, Heat, Line, Rule
-from foldgui.gui.reporting import pictures
+from foldgui.gui.shell.reporting import pictures
 from foldgui.project.work import Work
+from foldgui.views.panels import VIEWS
+from foldgui.views.picture import Area, Bars, Gallery, Heat, Line, Rule
 
 X, Y = blobs(0, 24, 3, classes=2)
 AWKWARD = {

@@ -5,7 +5,7 @@ import csv
 import numpy as np
 
 import foldgui as fg
-from foldgui.gui.dialogs import RenameDialog
+from foldgui.gui.widgets.dialogs import RenameDialog
 
 ROWS = [f"S{n}\t{n % 2 * 2 + n / 100:.2f}\t{n % 7},5\t{('low', 'high')[n % 2]}".replace(".", ",") for n in range(30)]
 

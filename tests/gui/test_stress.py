@@ -10,10 +10,10 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
-from foldgui.gui import form
-from foldgui.gui.dialogs import RenameDialog
-from foldgui.gui.panels import VIEWS
-from foldgui.gui.window import Window
+from foldgui.gui.shell.window import Window
+from foldgui.gui.widgets import form
+from foldgui.gui.widgets.dialogs import RenameDialog
+from foldgui.views.panels import VIEWS
 
 ACTIONS = int(os.environ.get("FOLDGUI_STRESS", "400"))
 SAMPLES = ["penguins", "iris", "moons", "six-points", "diabetes", "digits", "noisy-curve", "islands"]

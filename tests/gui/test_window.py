@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from foldgui.analyses.pca import Pca
 from foldgui.base.places import writable_folder
-from foldgui.gui.documents import recent_files
-from foldgui.gui.picture import Gallery, Labels
-from foldgui.gui.window import Window
+from foldgui.gui.shell.documents import recent_files
+from foldgui.gui.shell.window import Window
+from foldgui.views.picture import Gallery, Labels
 
 
 @pytest.fixture

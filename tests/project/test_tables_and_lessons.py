@@ -8,10 +8,10 @@ from helpers import AWKWARD, problem
 from python_calamine import CalamineWorkbook
 
 import foldgui as fg
-from foldgui.gui.panels import VIEWS
+from foldgui.labs.lesson import lab_text, parse
 from foldgui.project import tables
-from foldgui.project.lesson import lab_text, parse
 from foldgui.project.tables import write_table
+from foldgui.views.panels import VIEWS
 
 TABLE = [("=name", [*AWKWARD, "-1", "@x"]), ("v", np.array([1 / 3, np.nan, -2, 1e-300, 5, 6, 7])), ("v", np.arange(7))]
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from foldgui.gui.figure.look import Look
-from foldgui.gui.picture import Axis
+from foldgui.views.picture import Axis
 
 LONGEST_NAME = 170  # pixels
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from foldgui.gui.figure.look import Look
 from foldgui.gui.figure.plot import Plot
-from foldgui.gui.picture import Chart, Picture
+from foldgui.views.picture import Chart, Picture
 
 
 class Board(pg.GraphicsView):

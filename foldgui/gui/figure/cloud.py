@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygon
 from foldgui.base.threads import spans
 from foldgui.gui.figure.frame import Frame, Scale, along, as_image
 from foldgui.gui.figure.look import Look, marker_path, ramp_colours
-from foldgui.gui.picture import MANY_POINTS, Points
+from foldgui.views.picture import MANY_POINTS, Points
 
 MANY_SHAPES = 20_000  # a vector file with more would be too slow to open
 DIMMED = 0.22

@@ -15,7 +15,7 @@ from foldgui.base.settings import Settings, setting
 from foldgui.base.text import mark, tr
 from foldgui.gui.figure.board import Board
 from foldgui.gui.figure.look import Look
-from foldgui.gui.picture import Bars, Gallery, Heat, Labels, Line, Picture, Points
+from foldgui.views.picture import Bars, Gallery, Heat, Labels, Line, Picture, Points
 
 PIXELS_PER_MM = 96 / 25.4  # so that 12-pixel type prints at 9 points
 MOST_PIXELS = 10**8

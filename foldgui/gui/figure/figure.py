@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from foldgui.base.text import brief, tr
 from foldgui.data import painting
-from foldgui.gui.effects import Edit, Effect, Select
 from foldgui.gui.figure.board import Board
 from foldgui.gui.figure.frame import as_image
 from foldgui.gui.figure.layers import as_argb, gallery_cells
 from foldgui.gui.figure.plot import Plot
-from foldgui.gui.picture import Gallery, Heat, Points, Rule
+from foldgui.views.effects import Edit, Effect, Select
+from foldgui.views.picture import Gallery, Heat, Points, Rule
 
 SLOP = 4  # pixels that a click may move
 BRUSH_STEP = 16  # pixels between two points of a painted stroke

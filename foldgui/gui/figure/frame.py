@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtGui import QImage
 
-from foldgui.gui.picture import Area, Axis, Bars, Chart, Heat, Labels, Layer, Line, Points, Rule, extent
+from foldgui.views.picture import Area, Axis, Bars, Chart, Heat, Labels, Layer, Line, Points, Rule, extent
 
 Range = tuple[float, float]
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPolygo
 from foldgui.base.text import brief
 from foldgui.gui.figure.frame import Frame, as_image
 from foldgui.gui.figure.look import Look, ramp_colours
-from foldgui.gui.picture import Area, Bars, Gallery, Heat, Labels, Line, Rule, Span
+from foldgui.views.picture import Area, Bars, Gallery, Heat, Labels, Line, Rule, Span
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.TextElideMode.ElideRight

@@ -9,7 +9,7 @@ from foldgui.base.text import brief, tr
 from foldgui.gui.figure.cloud import stamp
 from foldgui.gui.figure.frame import as_image
 from foldgui.gui.figure.look import Look, ramp_colours
-from foldgui.gui.picture import Area, Bars, Chart, Colour, Heat, Line, Points, Ramp, Span
+from foldgui.views.picture import Area, Bars, Chart, Colour, Heat, Line, Points, Ramp, Span
 
 MOST_LINES = 3
 

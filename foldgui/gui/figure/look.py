@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPainterPath, QPen, QPolygonF
 
-from foldgui.gui.picture import Colour
+from foldgui.views.picture import Colour
 
 # Petroff's ten colours (arXiv:2107.02270), which stay apart under the common kinds of colour blindness.
 _CLASSES = (

@@ -13,7 +13,7 @@ from foldgui.gui.figure.cloud import Cloud
 from foldgui.gui.figure.frame import Frame, Scale, full_ranges
 from foldgui.gui.figure.legend import Legend
 from foldgui.gui.figure.look import Look
-from foldgui.gui.picture import Area, Bars, Chart, Gallery, Heat, Labels, Line, Points, Rule, Span
+from foldgui.views.picture import Area, Bars, Chart, Gallery, Heat, Labels, Line, Points, Rule, Span
 
 _DRAW: dict[type, Any] = {
     Line: layers.draw_line,

@@ -1,0 +1,1 @@
+"""Analyses of a known population, which need no data."""

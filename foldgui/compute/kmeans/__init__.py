@@ -1,0 +1,1 @@
+"""k-means: its starts, and Lloyd's algorithm."""

@@ -1,0 +1,1 @@
+"""The support vector machine: kernels, the dual problem and its solver."""

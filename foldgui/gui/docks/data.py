@@ -1,0 +1,268 @@
+"""The Data dock: how the file was read, and each column's kind and role."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPoint, QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QComboBox, QFormLayout, QHeaderView, QMenu, QPlainTextEdit, QSizePolicy, QTableView
+
+from foldgui.analyses.scoring import MOST_CLASSES
+from foldgui.base.text import brief, tr
+from foldgui.data.arrays import gap_counts
+from foldgui.data.column import KINDS, ROLES, Column
+from foldgui.data.dataset import GAP_RULES, Dataset
+from foldgui.data.samples import credit_of
+from foldgui.gui.docks.dock import Dock
+from foldgui.gui.figure.look import Look
+from foldgui.gui.state.jobs import Jobs, Request
+from foldgui.gui.state.workspace import Workspace
+from foldgui.gui.widgets.basic import box, button, configured, holding, label, tip
+from foldgui.gui.widgets.dialogs import RenameDialog
+from foldgui.project.work import Work
+
+SHARES = (0.2, 0.25, 0.3, 0.5)
+SPARK_ROWS = 5000  # that a small histogram looks at
+Role = Qt.ItemDataRole
+NAME, KIND, GAPS, ROLE = range(4)
+
+
+def spark(column: Column, look: Look) -> QPixmap:
+    values = column.values[:: max(len(column.values) // SPARK_ROWS, 1)]
+    if column.kind != "number":
+        counts = np.bincount(values[values >= 0])[:12]
+    else:
+        values = values[np.isfinite(values)].astype(np.float64)
+        values = values if column.log_shift is None else np.log10(np.maximum(values + column.log_shift, 1e-300))
+        shares = (values / 2 - values.min(initial=np.inf) / 2) / ((np.ptp(values / 2) if len(values) else 0) or 1)
+        counts = np.bincount((shares * 11.999).astype(int), minlength=12)
+    pixmap, plain = QPixmap(108, 48), 0 if column.role in ("feature", "target") else -1
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        for place, share in enumerate(counts / max(counts.max(initial=0), 1)):
+            width, height = 108 / len(counts), max(45 * share, 3 * (share > 0))
+            bar = QRectF(width * place, 48 - height, width - 2, height)
+            painter.fillRect(bar, look.colour(place if column.role == "target" and column.levels else plain))
+    pixmap.setDevicePixelRatio(3)
+    return pixmap
+
+
+class ColumnsModel(QAbstractTableModel):
+    def __init__(self, parent: QObject, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self._workspace, self.columns = workspace, tuple[Column, ...]()
+        self._gaps, self._sparks = dict[int, int](), dict[int, QPixmap]()
+
+    def set_columns(self, columns: tuple[Column, ...]) -> None:
+        same = len(columns) == len(self.columns)  # then the marked rows and the scrolling stay
+        self.layoutAboutToBeChanged.emit() if same else self.beginResetModel()
+        self.columns, self._gaps, self._sparks = columns, {}, {}
+        self.layoutChanged.emit() if same else self.endResetModel()
+
+    def rowCount(self, parent: Any = None) -> int:
+        return len(self.columns)
+
+    def columnCount(self, parent: Any = None) -> int:
+        return 4
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        wanted = orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole
+        return (tr("Column"), "", tr("Gaps"), tr("Role"))[section] if wanted else None
+
+    def set_gaps(self, gaps: list[int]) -> None:
+        self._gaps = dict(enumerate(gaps))
+        self.dataChanged.emit(self.index(0, GAPS), self.index(len(gaps) - 1, GAPS))
+
+    def data(self, index: Any, role: int = Role.DisplayRole) -> Any:
+        column, part = self.columns[index.row()], index.column()
+        if role == Role.DisplayRole:
+            if part == GAPS:
+                return f"{gaps:,}" if (gaps := self._gaps.get(index.row(), 0)) else ""
+            sign = {"number": "#" if column.log_shift is None else "lg", "category": "C", "text": "T", "date": "D"}[
+                column.kind
+            ]
+            return (brief(column.name), sign, "", f"{tr(ROLES[column.role])} ▾")[part]
+        if role == Role.DecorationRole and part == NAME:
+            if index.row() not in self._sparks:
+                self._sparks[index.row()] = spark(column, self._workspace.look)
+            return self._sparks[index.row()]
+        if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
+            missing = tr("{n:,} {n:gap|gaps}", n=self._gaps.get(index.row(), 0))
+            text = f"{column.name}\n{tr(KINDS[column.kind])} · {tr(ROLES[column.role])} · {missing}"
+            return tip(text) if role == Role.ToolTipRole else text
+        if role == Role.ForegroundRole:
+            plain = part in (NAME, ROLE) and column.role in ("feature", "target")
+            return self._workspace.look.colour(
+                "accent" if (part, column.role) == (ROLE, "target") else "ink" if plain else "soft"
+            )
+        if role == Role.TextAlignmentRole and part != NAME:
+            return Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+        return None
+
+
+class DataDock(Dock):
+    def __init__(self, workspace: Workspace, jobs: Jobs) -> None:
+        super().__init__("data", tr("Data"), workspace, jobs)
+        self.title, self.size_line = label(tr("Data"), "heading"), label("", "soft", wrap=True)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.notes = configured(QPlainTextEdit(), readOnly=True, accessibleName=tr("How the file was read"))
+        self.notes.setTabChangesFocus(True)
+        self.notes.setObjectName("soft")
+        # Otherwise the two scroll bars can make room for each other in turn, for ever.
+        self.notes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.notes.document().setDocumentMargin(0)
+        self.options = button(tr("Import options…"), lambda: workspace.wanted.emit("import-options"))
+        self.model, self.view = ColumnsModel(self, workspace), QTableView()
+        self._set_up_view()
+        self.test, self.gaps, lower = QComboBox(), QComboBox(), QFormLayout()
+        self.gaps.addItems([tr(text) for text in GAP_RULES.values()])
+        self.gaps.setToolTip(
+            tip(tr("Automatic leaves such rows out if that costs at most a tenth of them, and else fills the gaps."))
+        )
+        for name, combo, act in (
+            (tr("Test rows"), self.test, self._choose_test),
+            (tr("Rows with gaps"), self.gaps, self._choose_gaps),
+        ):
+            combo.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            combo.setAccessibleName(name)
+            combo.activated.connect(act)
+            lower.addRow(name, combo)
+        lower.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        upper = box(self.size_line, self.notes, self.options, down=True, spacing=4)
+        upper.setContentsMargins(8, 0, 8, 6)
+        lower.setContentsMargins(8, 6, 8, 6)
+        lower.setSpacing(6)
+        self.furnish(holding(box(upper, self.view, lower, down=True, spacing=0, grow=1)), self.title)
+        self._shown: tuple[Dataset, Look] | None = None
+        workspace.look_changed.connect(self._refresh_in_sight)
+
+    def _set_up_view(self) -> None:
+        view = self.view
+        view.setModel(self.model)
+        view.setAccessibleName(tr("Columns"))
+        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        view.setShowGrid(False)
+        view.setWordWrap(False)
+        view.setTabKeyNavigation(False)
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.verticalHeader().hide()
+        header = view.horizontalHeader()
+        header.setMinimumSectionSize(10)
+        header.setSectionsClickable(False)
+        header.setHighlightSections(False)
+        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.customContextMenuRequested.connect(self._pop_up)
+        view.clicked.connect(self._clicked)
+        view.activated.connect(self._activated)
+
+    def refresh(self) -> None:
+        data, metrics = self.workspace.data, self.fontMetrics()
+        if self._shown == (data, self.workspace.look):
+            return
+        self._shown = (data, self.workspace.look)
+        self.title.setText(brief(data.name, 30))
+        self.title.setToolTip(tip(data.name))
+        used, tests = len(data) - int(data.left_out.sum()), int((data.test & ~data.left_out).sum())
+        rows = (
+            tr("{n:,} {n:row|rows}", n=used)
+            if used == len(data)
+            else tr("{n:,} of {rows:,} rows", n=used, rows=len(data))
+        )
+        self.size_line.setText(f"{rows} · {tr('{n:,} {n:feature|features}', n=len(data.features))}")
+        self.notes.setPlainText("\n".join(filter(None, [*map(str, data.notes), credit_of(data)])))
+        self.notes.setVisible(bool(data.notes or data.credit))
+        self._fit_notes()
+        self.options.setVisible(data.source is not None)
+        self.model.set_columns(data.columns)
+        self.jobs.submit(self, Request("", lambda _: gap_counts(data.columns), self.model.set_gaps, lambda _: None))
+        self.view.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
+        widest_role = max(metrics.horizontalAdvance(f"{tr(role)} ▾") for role in ROLES.values())
+        for part, width in (
+            (KIND, metrics.horizontalAdvance("lg") + 9),
+            (GAPS, metrics.horizontalAdvance(tr("Gaps")) + 14),
+            (ROLE, widest_role + 10),
+        ):
+            self.view.setColumnWidth(part, width)
+        self.gaps.setCurrentIndex(list(GAP_RULES).index(data.gap_rule))
+        self.test.clear()
+        self.test.addItems(
+            [tr("None"), *(tr("Hold out {share:.0%}", share=share) for share in SHARES), tr("From a file…")]
+        )
+        if tests:
+            self.test.addItem(tr("{n:,} {n:row|rows}", n=tests))
+            self.test.setCurrentIndex(self.test.count() - 1)
+
+    def _fit_notes(self) -> None:
+        metrics, room = self.fontMetrics(), max(self.width() - 30, 100)
+        text = metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, self.notes.toPlainText())
+        self.notes.setFixedHeight(min(text.height(), 5 * metrics.lineSpacing()) + 8)
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        self._fit_notes()
+
+    def _choose_test(self, place: int) -> None:
+        self._shown = None
+        if place <= len(SHARES):
+            self.workspace.edit(lambda work: work.edited("with_split", (0.0, *SHARES)[place], 0))
+        elif place == len(SHARES) + 1:
+            self.workspace.wanted.emit("test-file")
+        self.refresh()
+
+    def _choose_gaps(self, place: int) -> None:
+        self.workspace.edit(lambda work: work.edited("with_gap_rule", list(GAP_RULES)[place]))
+
+    def _clicked(self, index: QModelIndex) -> None:
+        if index.column() in (KIND, ROLE):
+            self._activated(index)
+
+    def _activated(self, index: QModelIndex) -> None:
+        self._pop_up(self.view.visualRect(index).bottomLeft())
+
+    def _pop_up(self, at: QPoint) -> None:
+        if menu := self.menu():
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.popup(self.view.viewport().mapToGlobal(at))
+
+    def menu(self) -> QMenu | None:
+        """What can be done to the marked columns."""
+        marked = self.view.selectionModel().selection()
+        blocks = list(map(marked.at, range(marked.count())))
+        chosen = [column for block in blocks for column in self.model.columns[block.top() : block.bottom() + 1]]
+        if not chosen:
+            return None
+        menu, names = QMenu(self), [column.name for column in chosen]
+
+        def offer(text: str, on: bool, edit: str, value: Any) -> None:
+            action = menu.addAction(text)
+            action.setCheckable(True)
+            action.setChecked(on)
+            action.triggered.connect(partial(self._edit, edit, names, value))
+
+        one_hot = any(column.kind != "number" for column in chosen)
+        for role, text in ROLES.items():
+            shown = tr("Feature (one-hot)") if role == "feature" and one_hot else tr(text)
+            offer(shown, all(column.role == role for column in chosen), "with_role", role)
+        menu.addSeparator()
+        for kind, text in KINDS.items():
+            offer(tr(text), all(column.kind == kind for column in chosen), "with_kind", kind)
+        menu.addSeparator()
+        logged = all(column.log_shift is not None for column in chosen)
+        if not one_hot:
+            offer(tr("Take the logarithm"), logged, "with_log", not logged)
+        elif len(chosen) == 1 and len(chosen[0].levels) <= MOST_CLASSES:
+            menu.addAction(tr("Rename or merge classes") + "…", partial(self._rename, chosen[0]))
+        return menu
+
+    def _rename(self, column: Column) -> None:
+        RenameDialog(self, column, partial(self._edit, "with_renamed", column.name)).open()
+
+    def _edit(self, edit: str, names: list[str] | str, value: Any, *_: Any) -> None:
+        def change(old: Work) -> Work:
+            work = old.edited(edit, names, value)
+            regrouped = {column.name for column in work.data.ids} != {column.name for column in old.data.ids}
+            return work.split_again() if regrouped else work
+
+        self.workspace.edit(change)

@@ -1,0 +1,121 @@
+"""Where a panel shows its picture, or says why there is none."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget
+
+from foldgui.base.problem import Problem
+from foldgui.base.text import mark, sentences, tr
+from foldgui.gui.figure.figure import Figure
+from foldgui.gui.state.jobs import Jobs
+from foldgui.gui.state.workspace import Workspace
+from foldgui.gui.widgets.basic import box, button, configured, holding, label, tip
+from foldgui.gui.widgets.grid import Grid, Sheet
+from foldgui.views.picture import Picture
+
+# The next step that is offered for a Problem or a note: a label, and a command of the window.
+REMEDIES = {
+    "gaps_dropped": (mark("Fill the gaps instead"), "fill-gaps"),
+    "gaps_filled": (mark("Leave those rows out instead"), "drop-gaps"),
+    "folded": (mark("Remove the fold"), "unfold"),
+    "needs_mnist": (mark("Open MNIST"), "sample:mnist-5k"),
+    "not_paintable": (mark("Paint new data"), "paint"),
+    "stopped": (mark("Run again"), "again"),
+}
+OTHERWISE = (mark("Undo the last change"), "undo")
+CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+class Stage(QStackedWidget):
+    """`foot`, with the sentence, is for the panel to place."""
+
+    commanded = Signal(str)
+
+    def __init__(self, workspace: Workspace, jobs: Jobs) -> None:
+        super().__init__()
+        self._workspace, self._command = workspace, ""
+        self.figure, self.grid = configured(Figure(self), accessibleName=tr("Picture")), Grid(workspace, jobs)
+        self.message, self.sentence, self.badge = label(wrap=True), label(wrap=True), label("", "badge")
+        self.message.setAlignment(CENTRED)
+        self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.rescue, self.remedy = (button("", lambda: self.commanded.emit(self._command)) for _ in range(2))
+        self.addWidget(holding(box(self.figure, self.grid, spacing=0), "paper"))
+        refusal = box(None, self.message, box(None, self.rescue, None), None, down=True, margin=40, spacing=12)
+        self.addWidget(holding(refusal, "paper"))
+        self.badge.setParent(self)
+        self.foot = box(self.sentence, self.remedy, grow=0)
+        self.foot.setContentsMargins(10, 5, 10, 3)
+        self.show_picture(Picture())
+        self.mark("")
+
+    @property
+    def aspect(self) -> float:
+        """Of the area inside a chart's axes."""
+        zoom = self._workspace.look.zoom
+        return round(max(self.width() - 80 * zoom, 50) / max(self.height() - 76 * zoom, 50), 2)
+
+    def show_picture(self, picture: Picture) -> None:
+        self.setCurrentIndex(0)
+        self.figure.setVisible(bool(picture.charts) or not picture.table)
+        self.grid.setVisible(bool(picture.table))
+        if picture.table or self.grid.cells.sheet.length:
+            self.grid.show_sheet(Sheet.of_table(picture.table or [], picture.table_rows))
+        self.figure.show_picture(picture, hold=self.figure.is_dragging and any(chart.paint for chart in picture.charts))
+        self.figure.set_selection(self._workspace.selection)
+        self._say(sentences(picture.sentence, picture.hint, *picture.notes))
+        self._offer(self.remedy, next((REMEDIES[n.name] for n in picture.notes[::-1] if n.name in REMEDIES), None))
+
+    def show_problem(self, problem: Problem) -> None:
+        self.show_picture(Picture())
+        self.mark("")
+        self.message.setText(str(problem))
+        otherwise = OTHERWISE if self._workspace.can_undo else None
+        too_few, data = problem.name in ("no_rows", "too_few_rows", "one_class"), self._workspace.data
+        if too_few and data.left_out.any():
+            otherwise = (mark("Bring rows back"), "bring-back")
+        elif too_few and data.hints.get("painted"):
+            self.message.setText(tr("There are too few points or classes for this."))
+            otherwise = (mark("Paint more"), "show:paint")
+        self._offer(self.rescue, REMEDIES.get(problem.name, otherwise))
+        self.setCurrentIndex(1)
+
+    def show_stopped(self, problem: Problem) -> None:
+        """What had been drawn stays, marked."""
+        self.mark(tr("Stopped: not complete"))
+        self._say(str(problem))
+        self._offer(self.remedy, REMEDIES[problem.name])
+
+    def mark(self, text: str) -> None:
+        self.badge.setVisible(bool(text))
+        self.badge.setText(text)
+        self.badge.adjustSize()
+        self.badge.move(self.width() - self.badge.width() - 12, 8)
+        self.badge.raise_()
+
+    def _say(self, text: str) -> None:
+        self.sentence.setText(text)
+        self.sentence.setToolTip(tip(text))
+        self.figure.setAccessibleDescription(text)
+        self._fit_sentence()
+
+    def _fit_sentence(self) -> None:
+        metrics, width = self.sentence.fontMetrics(), max(self.width() - 10, 200)
+        needed = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, self.sentence.text()).height()
+        # It never shrinks under the hand, or the picture would jump.
+        held = self.sentence.minimumHeight() if self._workspace.dragging else 0
+        self.sentence.setFixedHeight(max(min(needed, 7 * metrics.lineSpacing()), 2 * metrics.lineSpacing(), held))
+
+    def _offer(self, where: QPushButton, remedy: tuple[str, str] | None) -> None:
+        where.setHidden(remedy is None)
+        if remedy:
+            where.setText(tr(remedy[0]))
+            self._command = remedy[1]
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit_sentence()
+            self.mark(self.badge.text())

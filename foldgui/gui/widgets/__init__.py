@@ -1,0 +1,1 @@
+"""The controls and dialogs that docks and the window are built from."""

@@ -1,0 +1,124 @@
+"""Small pieces that the panels share. Users' text is always shown as plain text."""
+
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QBoxLayout, QFileDialog, QLabel, QLayout, QMessageBox, QPushButton, QToolButton, QWidget
+
+from foldgui.base.text import tr
+from foldgui.gui.widgets.theme import icon, preferences
+
+W = TypeVar("W", bound=QWidget)
+
+
+def configured(widget: W, **properties: Any) -> W:
+    """Sets Qt properties, inherited ones too, which the type stubs do not allow in constructors."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
+
+def one_shot(parent: QObject, act: Callable[[], Any], milliseconds: int = 0) -> QTimer:
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(act)
+    return timer
+
+
+def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setObjectName(style)
+    made.setWordWrap(wrap)
+    return made
+
+
+def tip(text: str) -> str:
+    """Tooltips are rich text, in which `<5 mg` would vanish."""
+    return f'<p style="white-space: pre-wrap">{escape(text)}</p>' if text else ""
+
+
+def literal(text: str) -> str:
+    """For menus, tabs and buttons, where & marks a shortcut."""
+    return text.replace("&", "&&")
+
+
+def button(text: str, act: Callable[[], Any], style: str = "") -> QPushButton:
+    made = QPushButton(literal(text))
+    made.setObjectName(style)
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda: act())
+    return made
+
+
+def tool(picture: str, name: str, act: Callable[[], Any] | None = None) -> QToolButton:
+    made = QToolButton()
+    made.setIcon(icon(picture))
+    made.setToolTip(name)
+    made.setAccessibleName(name)
+    if act:
+        made.clicked.connect(lambda: act())
+    return made
+
+
+def box(
+    *items: QWidget | QLayout | None, down: bool = False, margin: int = 0, spacing: int = 6, grow: int = -1
+) -> QBoxLayout:
+    """A row, or a column. None is a stretch; the item at `grow` takes the spare room."""
+    layout = QBoxLayout(QBoxLayout.Direction.TopToBottom if down else QBoxLayout.Direction.LeftToRight)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for place, item in enumerate(items):
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, place == grow)
+        else:
+            layout.addWidget(item, place == grow)
+    return layout
+
+
+def holding(layout: QLayout, style: str = "") -> QWidget:
+    made = QWidget()
+    made.setObjectName(style)
+    made.setLayout(layout)
+    return made
+
+
+def empty(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def ask_path(parent: QWidget, title: str, kinds: str = "", save_as: str = "", folder: bool = False) -> Path | None:
+    """`kinds` are name filters. A name in `save_as` asks where to write; the filter's suffix is then made sure of."""
+    dialog = QFileDialog(parent, title, str(preferences().value("folder", str(Path.home()))), kinds)
+    if save_as:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.selectFile("".join("_" if letter in '\\/:*?"<>|' else letter for letter in save_as))
+
+        def follow(kind: str) -> None:
+            dialog.setDefaultSuffix(kind.rpartition("*.")[2].rstrip(")"))
+
+        follow(kinds.split(";;")[0])
+        dialog.filterSelected.connect(follow)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFile)
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if path:
+        preferences().setValue("folder", str(path.parent))
+    return path
+
+
+def ask_to_save(parent: QWidget) -> bool | None:
+    """True to save, False to go on without, None to stay."""
+    choices = QMessageBox.StandardButton
+    answer = QMessageBox.question(
+        parent, "foldgui", tr("Save your work first?"), choices.Save | choices.Discard | choices.Cancel
+    )
+    return {choices.Save: True, choices.Discard: False}.get(answer)

@@ -1,0 +1,1 @@
+"""Guided labs: their text, the checking of answers, and marks."""
