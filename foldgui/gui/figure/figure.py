@@ -2,172 +2,166 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from html import escape
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPolygonF, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from foldgui.base.text import brief, tr
-from foldgui.data import painting
 from foldgui.gui.figure.board import Board
-from foldgui.gui.figure.frame import as_image
-from foldgui.gui.figure.layers import as_argb, gallery_cells
+from foldgui.gui.figure.brush import Brush
 from foldgui.gui.figure.plot import Plot
-from foldgui.views.effects import Edit, Effect, Select
-from foldgui.views.picture import Gallery, Heat, Points, Rule
+from foldgui.gui.figure.tooltip import tooltip
+from foldgui.views.effects import Effect, Select
 
-SLOP = 4  # pixels that a click may move
-BRUSH_STEP = 16  # pixels between two points of a painted stroke
+CLICK_TOLERANCE = 4  # pixels that a click may move
+WHEEL_ZOOM = 0.9985  # for each unit of Qt's wheel angle; a notch of 120 shows a sixth less
+STROKE_WIDTH = 10
+ADDING_KEYS = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+
+
+class Pointer(NamedTuple):
+    plot: Plot
+    at: QPointF  # in the plot's pixels
+
+
+class Follower(NamedTuple):
+    """What a drag asks for while it goes on."""
+
+    effect_at: Callable[[QPointF], Effect | None]
+    acts_on_press: bool  # or only once the pointer has moved
 
 
 @dataclass
 class Drag:
     plot: Plot
     path: list[QPointF]  # in the plot's pixels
-    follow: Callable[[QPointF], Effect | None] | None = None  # None draws a lasso or a stroke
+    follower: Follower | None = None  # None draws a lasso or a stroke
     moved: bool = False
     panning: bool = False
 
 
+def _takes_lasso(plot: Plot) -> bool:
+    return any(drawing.takes_lasso for drawing in plot.drawings())
+
+
 class Figure(Board):
-    """Left drags lasso, or move what can be moved. The wheel zooms, other buttons pan, a double click resets."""
+    """Left drags lasso, or move what can be moved. The wheel zooms, other buttons pan, a double click resets.
+
+    Of the layers under the pointer, the topmost that answers has its way.
+    """
 
     asked = Signal(object, bool)  # an effect, and whether it is part of a drag that goes on
     released = Signal()
     menu_wanted = Signal(object)
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget | None) -> None:
         super().__init__(parent)
-        self.tool, self.label = "select", ""  # what painting does, and with which class
+        self.tool = "select"  # or, where a chart can be painted, "add", "move" or "erase"
+        self.label = ""  # the class of added rows
         self._drag: Drag | None = None
         self.setAcceptDrops(False)  # the window takes dropped files
         self.setMinimumSize(160, 90)
 
     @property
     def is_dragging(self) -> bool:
-        return self._drag is not None and self._drag.follow is not None
+        return self._drag is not None and self._drag.follower is not None
 
-    def _under(self, position: QPointF) -> tuple[Plot, QPointF] | None:
-        return next(((plot, plot.local(position)) for plot in self.plots if plot.geometry().contains(position)), None)
-
-    def _point(self, plot: Plot, at: QPointF, wanted: Callable[[Points], object]) -> tuple[Points, int] | None:
-        for cloud in reversed(plot.clouds()):
-            if wanted(cloud.points) and (index := cloud.nearest(at)) is not None:
-                return cloud.points, index
+    def _pointer(self, position: QPointF) -> Pointer | None:
+        """None outside the charts."""
+        for plot in self.plots:
+            if plot.geometry().contains(position):
+                return Pointer(plot, plot.local(position))
         return None
 
-    def _follower(self, plot: Plot, start: QPointF) -> Callable[[QPointF], Effect | None] | None:
-        """What a drag from `start` does at each place, unless it is a lasso."""
-        chart, frame = plot.chart, plot.frame
+    def _follower(self, plot: Plot, start: QPointF) -> Follower | None:
+        """What a left drag from `start` does, unless it is a lasso or a stroke."""
+        frame = plot.frame
+        paint = plot.chart.paint
+        turn = plot.chart.turn
 
-        def place(at: QPointF) -> tuple[float, float]:
-            x, y = np.clip(at.x(), 0, frame.width), np.clip(at.y(), 0, frame.height)
-            return float(frame.x.value(x)), float(frame.y.value(y))
+        def values(at: QPointF) -> tuple[float, float]:
+            return frame.values_inside(at.x(), at.y())
 
-        if chart.paint and self.tool != "select":
-            values = chart.paint
-            return self._painter(plot, start, lambda at: values(*place(at)))
-        if (found := self._point(plot, start, lambda points: points.move)) and (move := found[0].move):
-            return lambda at: move(found[1], *place(at))
-        for rule in chart.layers:
-            if isinstance(rule, Rule) and (slide := rule.move):
-                return lambda at: slide(place(at)[0])
-        if turn := chart.turn:
-            return lambda at: turn(at.x() - start.x(), at.y() - start.y())
+        if paint and self.tool != "select":
+            brush = Brush(plot, start, self.label, lambda at: paint(*values(at)), lambda: self.picture.data)
+            tools = {"add": brush.add, "move": brush.move, "erase": brush.erase}
+            return Follower(tools[self.tool], acts_on_press=True)
+        offered = (drawing.handle(start) for drawing in reversed(plot.drawings()))
+        handles = [handle for handle in offered if handle]
+        if handles:
+            handle = min(handles, key=lambda handle: handle.anywhere)  # one that is under the pointer comes first
+            return Follower(lambda at: handle.move(*values(at)), acts_on_press=handle.anywhere or paint is not None)
+        if turn:
+            return Follower(lambda at: turn(at.x() - start.x(), at.y() - start.y()), acts_on_press=False)
         return None
-
-    def _painter(
-        self, plot: Plot, start: QPointF, values: Callable[[QPointF], Any]
-    ) -> Callable[[QPointF], Effect | None]:
-        def row_at(at: QPointF) -> int | None:
-            found = self._point(plot, at, lambda points: points.rows is not None)
-            return None if found is None or found[0].rows is None else int(found[0].rows[found[1]])
-
-        held, label, tool, dabs = row_at(start), self.label, self.tool, list[QPointF]()
-
-        def follow(at: QPointF) -> Effect | None:
-            shown = self.picture.data
-            if tool == "add" and (not dabs or (at - dabs[-1]).manhattanLength() > BRUSH_STEP):
-                dabs.append(at)
-                return Edit(lambda work: work.with_data(painting.with_point(work.data, values(at), label)))
-            if tool == "move" and held is not None:
-                return Edit(lambda work: work.with_data(painting.with_moved(work.data, held, values(at))))
-            if tool == "erase" and (row := row_at(at)) is not None:
-                # Erasing renumbers the rows, so a picture of older data must not erase again.
-                return Edit(
-                    lambda work: work.with_data(painting.erased(shown, np.array([row]))) if work.data is shown else work
-                )
-            return None
-
-        return follow
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not (under := self._under(event.position())):
+        pointer = self._pointer(event.position())
+        if not pointer:
             return
-        plot, at = under
-        left = event.button() == Qt.MouseButton.LeftButton
-        self._drag = Drag(plot, [at], self._follower(plot, at) if left else None, panning=not left)
-        if self._drag.follow and (plot.chart.paint or any(isinstance(one, Rule) for one in plot.chart.layers)):
-            self._emit(self._drag.follow(at), True)
+        plot, at = pointer
+        if event.button() != Qt.MouseButton.LeftButton:
+            self._drag = Drag(plot, [at], panning=True)
+            return
+        follower = self._follower(plot, at)
+        self._drag = Drag(plot, [at], follower)
+        if follower and follower.acts_on_press:
+            self._emit(follower.effect_at(at), ongoing=True)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if not (drag := self._drag):
-            self._point_at(event.position())
+        drag = self._drag
+        if not drag:
+            self._hover(event.position())
             return
         at = drag.plot.local(event.position())
-        drag.moved = drag.moved or (at - drag.path[0]).manhattanLength() > SLOP
-        if drag.panning and drag.moved and not drag.plot.chart.bare:
-            frame, step = drag.plot.frame, drag.path[-1] - at
-            drag.plot.zoomed = True
-            drag.plot.box.translateBy(x=step.x() / frame.x.factor, y=step.y() / frame.y.factor)
-        elif drag.follow and drag.moved:
-            self._emit(drag.follow(at), True)
+        if (at - drag.path[0]).manhattanLength() > CLICK_TOLERANCE:
+            drag.moved = True
+        if drag.moved and drag.panning and not drag.plot.chart.bare:
+            drag.plot.pan(drag.path[-1] - at)
+        elif drag.moved and drag.follower:
+            self._emit(drag.follower.effect_at(at), ongoing=True)
         drag.path.append(at)
-        if not drag.follow:
+        if not drag.follower:
             self.viewport().update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        drag, self._drag = self._drag, None
+        drag = self._drag
         if drag is None:
             return
-        add = bool(event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier))
+        self._drag = None
+        add = bool(event.modifiers() & ADDING_KEYS)
         plot = drag.plot
         if drag.panning:
             if not drag.moved:
                 self.menu_wanted.emit(event.globalPosition().toPoint())
-        elif drag.follow:
+        elif drag.follower:
             self.released.emit()
             self.arrange()
         elif plot.chart.stroke:
-            x, y = np.array([point.toTuple() for point in drag.path]).T
-            self._emit(plot.chart.stroke(np.column_stack([plot.frame.x.value(x), plot.frame.y.value(y)])))
-        elif not drag.moved:
+            x = plot.frame.x.value(np.array([point.x() for point in drag.path]))
+            y = plot.frame.y.value(np.array([point.y() for point in drag.path]))
+            self._emit(plot.chart.stroke(np.column_stack([x, y])))
+        elif drag.moved:
+            self._lasso(plot, QPolygonF(drag.path), add)
+        else:
             self._click(plot, drag.path[0], add)
-        elif rows := [
-            c.points.rows[c.within(QPolygonF(drag.path))] for c in plot.clouds() if c.points.rows is not None
-        ]:
-            self._emit(Select(np.concatenate(rows), add))
         self.viewport().update()
 
+    def _lasso(self, plot: Plot, lasso: QPolygonF, add: bool) -> None:
+        rows = [drawing.rows_within(lasso) for drawing in plot.drawings() if drawing.takes_lasso]
+        if rows:
+            self._emit(Select(np.concatenate(rows), add))
+
     def _click(self, plot: Plot, at: QPointF, add: bool) -> None:
-        found: tuple[Points | Gallery, int] | None = self._point(plot, at, lambda p: p.pick or p.rows is not None)
-        for layer in plot.chart.layers:
-            if isinstance(layer, Gallery):
-                cells = gallery_cells(layer, plot.frame, plot.look)
-                found = next(((layer, place) for place, cell in enumerate(cells) if cell.contains(at)), None)
-            elif isinstance(layer, Heat) and layer.pick:
-                row, column = round(plot.frame.y.value(at.y())), round(plot.frame.x.value(at.x()))
-                if 0 <= row < layer.values.shape[0] and 0 <= column < layer.values.shape[1]:
-                    self._emit(layer.pick(row, column))
+        for drawing in reversed(plot.drawings()):
+            if click := drawing.click(at):
+                self._emit(click.effect)
+                if click.row is not None:
+                    self._emit(Select(np.array([click.row]), add))
                 return
-        if found and found[0].pick:
-            self._emit(found[0].pick(found[1]))
-        if found and found[0].rows is not None:
-            self._emit(Select(found[0].rows[[found[1]]], add))
-        elif not found and not add and any(cloud.points.rows is not None for cloud in plot.clouds()):
+        if not add and _takes_lasso(plot):  # a click on nothing is an empty lasso
             self._emit(Select(np.zeros(0, int)))
 
     def _emit(self, effect: Effect | None, ongoing: bool = False) -> None:
@@ -175,64 +169,56 @@ class Figure(Board):
             self.asked.emit(effect, ongoing)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if (under := self._under(event.position())) and under[0].zoomed:
-            under[0].reset_zoom()
+        pointer = self._pointer(event.position())
+        if pointer and pointer.plot.zoomed:
+            pointer.plot.reset_zoom()
         else:
             self.mousePressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if (under := self._under(event.position())) and not under[0].chart.bare:
-            plot, at = under
-            frame, factor = plot.frame, 0.9985 ** event.angleDelta().y()
-            centre = (at.x() / frame.x.factor + frame.x.start, at.y() / frame.y.factor + frame.y.start)
-            plot.zoomed = True
-            plot.box.scaleBy((factor, factor), centre)
+        pointer = self._pointer(event.position())
+        if pointer and not pointer.plot.chart.bare:
+            pointer.plot.zoom(WHEEL_ZOOM ** event.angleDelta().y(), pointer.at)
 
-    def _point_at(self, position: QPointF) -> None:
-        shape = Qt.CursorShape.ArrowCursor
-        if under := self._under(position):
-            plot, at = under
-            if plot.chart.stroke or (plot.chart.paint and self.tool != "select"):
-                shape = Qt.CursorShape.CrossCursor
-            elif self._follower(plot, at):
-                shape = Qt.CursorShape.OpenHandCursor
-        self.viewport().setCursor(shape)
+    def _hover(self, position: QPointF) -> None:
+        self.viewport().setCursor(self._cursor_shape(position))
         if QToolTip.isVisible():
             QToolTip.showText(self.mapToGlobal(position.toPoint()), self.tip(position), self)
 
+    def _cursor_shape(self, position: QPointF) -> Qt.CursorShape:
+        if pointer := self._pointer(position):
+            chart = pointer.plot.chart
+            if chart.stroke or (chart.paint and self.tool != "select"):
+                return Qt.CursorShape.CrossCursor
+            if self._follower(pointer.plot, pointer.at):
+                return Qt.CursorShape.OpenHandCursor
+        return Qt.CursorShape.ArrowCursor
+
     def tip(self, position: QPointF) -> str:
         """What there is to say of the point under the pointer, as rich text."""
-        under, data, lines = self._under(position), self.picture.data, []
-        if not under or not (found := self._point(*under, lambda points: points.hover or points.rows is not None)):
-            return ""
-        points, index = found
-        image = ""
-        if data is not None and points.rows is not None:
-            row = int(points.rows[index])
-            lines.append(brief(data.row_name(row)) if data.ids else tr("Row {n:,}", n=row + 1))
-            lines += [f"{brief(data.target.name)}: {brief(data.target.text(row))}"] if data.target else []
-            if data.images is not None:
-                png = QBuffer()
-                as_image(as_argb(data.images[row], data.images.ndim == 4)).scaledToWidth(84).save(png, "PNG")  # type: ignore[call-overload]
-                image = f'<br><img src="data:image/png;base64,{bytes(png.data().toBase64().data()).decode()}">'
-        lines += [points.hover(index)] if points.hover else []
-        return f'<p style="white-space: pre">{escape(chr(10).join(lines))}{image}</p>'
+        if pointer := self._pointer(position):
+            for drawing in reversed(pointer.plot.drawings()):
+                if hover := drawing.hover(pointer.at):
+                    return tooltip(hover, self.picture.data)
+        return ""
 
-    def viewportEvent(self, event: Any) -> bool:
-        if event.type() == QEvent.Type.ToolTip:
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             QToolTip.showText(event.globalPos(), self.tip(QPointF(event.pos())), self)
             return True
         return bool(super().viewportEvent(event))
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        """The stroke or the lasso that is being drawn."""
         drag = self._drag
-        if drag and drag.moved and not drag.follow and not drag.panning:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(-drag.plot.local(QPointF()))
-            if drag.plot.chart.stroke:
-                painter.setPen(self.look.pen("ink", 10))
-                painter.drawPolyline(QPolygonF(drag.path))
-            elif any(cloud.points.rows is not None for cloud in drag.plot.clouds()):
-                painter.setPen(self.look.pen("accent", 1.5))
-                painter.setBrush(self.look.colour("accent", 0.12))
-                painter.drawPolygon(QPolygonF(drag.path))
+        if not drag or not drag.moved or drag.follower or drag.panning:
+            return
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(-drag.plot.local(QPointF()))
+        if drag.plot.chart.stroke:
+            painter.setPen(self.look.pen("ink", STROKE_WIDTH))
+            painter.drawPolyline(QPolygonF(drag.path))
+        elif _takes_lasso(drag.plot):
+            painter.setPen(self.look.pen("accent", width=1.5))
+            painter.setBrush(self.look.colour("accent", opacity=0.12))
+            painter.drawPolygon(QPolygonF(drag.path))

@@ -1,24 +1,33 @@
 """Between a chart's own units and pixels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
-from PySide6.QtGui import QImage
 
-from foldgui.views.picture import Area, Axis, Bars, Chart, Heat, Labels, Layer, Line, Points, Rule, extent
+from foldgui.views.picture import Axis, Bounds, Chart, Range, extent
+from foldgui.views.picture.layer import MARGIN
 
-Range = tuple[float, float]
+Values = TypeVar("Values", float, np.ndarray)  # one value, or an array of any shape; the result is the same
+
+FARTHEST_PIXEL = 3e4  # further out, Qt's painter would crawl or overflow
+LARGEST_EXPONENT = 300  # of ten; a float overflows past 308
+ROUNDING = 1e-12  # a range narrower than this share of its end is taken for a single value
+SINGLE_VALUE_MARGIN = 0.05  # of that value
 
 
-def along(axis: Axis, values: Any) -> Any:
-    """Values in the units in which an axis is linear."""
-    return np.log10(np.where(np.asarray(values) > 0, values, np.nan)) if axis.log else values
+def linearised(axis: Axis, values: Values) -> Values:
+    """Values in the units in which an axis is linear. On a log axis, those that are not positive become NaN."""
+    if not axis.log:
+        return values
+    positive = np.where(np.asarray(values) > 0, values, np.nan)
+    return np.log10(positive) if isinstance(values, np.ndarray) else float(np.log10(positive))
 
 
 @dataclass(frozen=True)
 class Scale:
-    """pixel = (value - start) × factor"""
+    """pixel = (linearised value - start) × factor"""
 
     axis: Axis
     start: float
@@ -28,68 +37,60 @@ class Scale:
     def of(axis: Axis, start: float, end: float, pixels: float) -> "Scale":
         return Scale(axis, start, pixels / ((end - start) or 1))
 
-    def pixel(self, values: Any) -> Any:
-        return (along(self.axis, values) - self.start) * self.factor
+    def pixel(self, values: Values) -> Values:
+        return (linearised(self.axis, values) - self.start) * self.factor
 
-    def value(self, pixels: Any) -> Any:
-        value = pixels / self.factor + self.start
-        return 10.0 ** np.clip(value, -300, 300) if self.axis.log else value
+    def linear(self, pixels: Values) -> Values:
+        """The linearised value at each pixel."""
+        return pixels / self.factor + self.start
+
+    def value(self, pixels: Values) -> Values:
+        linear = self.linear(pixels)
+        return 10.0 ** np.clip(linear, -LARGEST_EXPONENT, LARGEST_EXPONENT) if self.axis.log else linear
 
 
 @dataclass(frozen=True)
 class Frame:
+    """The area inside a chart's axes. Its pixels count from its top left corner."""
+
     x: Scale
     y: Scale
     width: float
     height: float
 
     def pixels(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Clipped far outside the frame, where Qt's painter would crawl or overflow."""
-        return np.clip(self.x.pixel(x), -3e4, 3e4), np.clip(self.y.pixel(y), -3e4, 3e4)
+        """The pixels of `x` and of `y`, each in its own shape, clipped far outside the frame."""
+        across = np.clip(self.x.pixel(x), -FARTHEST_PIXEL, FARTHEST_PIXEL)
+        down = np.clip(self.y.pixel(y), -FARTHEST_PIXEL, FARTHEST_PIXEL)
+        return across, down
+
+    def values_inside(self, across: float, down: float) -> tuple[float, float]:
+        """x and y in the chart's units, at the nearest pixel that is in the frame."""
+        x = self.x.value(min(max(across, 0.0), self.width))
+        y = self.y.value(min(max(down, 0.0), self.height))
+        return float(x), float(y)
 
 
-def full_ranges(chart: Chart) -> tuple[Range, Range]:
-    """What shows all of a chart, in linear units."""
-    extents = [found for layer in chart.layers if (found := _extents(layer))]
-    tight = any(isinstance(layer, Heat) for layer in chart.layers)
-    labelled = any(isinstance(layer, Labels) and layer.arrows for layer in chart.layers)
-    ranges = []
-    for side, axis in enumerate((chart.x, chart.y)):
-        ends = np.array(axis.span or [end for found in extents for end in found[side]], np.float64)
-        low, high = extent(along(axis, ends))
-        if not low <= high:
-            low, high = 0.0, 1.0
-        pad = 0 if axis.span or tight else (high - low) * (0.09 if labelled else 0.045)
-        if high - low <= 1e-12 * abs(high):
-            pad = abs(high) * 0.05 or 1
-        ranges.append((low - pad, high + pad))
-    return ranges[0], ranges[1]
+def full_view(chart: Chart) -> Bounds:
+    """What shows all of a chart, in linearised units."""
+    every = (layer.bounds() for layer in chart.layers)
+    needed = [bounds for bounds in every if bounds is not None]
+    margin = 0 if chart.is_filled else max((layer.margin() for layer in chart.layers), default=MARGIN)
+    return Bounds(
+        x=_full_range(chart.x, [bounds.x for bounds in needed], margin),
+        y=_full_range(chart.y, [bounds.y for bounds in needed], margin),
+    )
 
 
-def _extents(layer: Layer) -> tuple[Range, Range] | None:
-    if isinstance(layer, Points):
-        return layer.extent
-    if isinstance(layer, Line) and not layer.decor:
-        return extent(layer.x), extent(layer.y)
-    if isinstance(layer, Labels):
-        return extent(layer.xy[:, 0]), extent(layer.xy[:, 1])
-    if isinstance(layer, Area) and not layer.decor:
-        corners = np.concatenate(layer.outlines)
-        return extent(corners[:, 0]), extent(corners[:, 1])
-    if isinstance(layer, Bars):
-        low, high = extent(layer.places)
-        ranges = (low - layer.width / 2, high + layer.width / 2), extent(np.append(layer.lengths, 0))
-        return ranges[::-1] if layer.sideways else ranges
-    if isinstance(layer, Heat):
-        return (-0.5, layer.values.shape[1] - 0.5), (-0.5, layer.values.shape[0] - 0.5)
-    if isinstance(layer, Rule) and layer.move and not layer.level:
-        return (layer.at, layer.at), (np.nan, np.nan)
-    return None
-
-
-def as_image(argb: np.ndarray) -> QImage:
-    """An array of 0xAARRGGBB as an image that owns its memory."""
-    argb = np.ascontiguousarray(argb, np.uint32)
-    return QImage(
-        argb.data, argb.shape[1], argb.shape[0], 4 * argb.shape[1], QImage.Format.Format_ARGB32_Premultiplied
-    ).copy()
+def _full_range(axis: Axis, needed: Sequence[Range], margin: float) -> Range:
+    ends = np.array(axis.span or needed, np.float64).ravel()
+    low, high = extent(linearised(axis, ends))
+    if not low <= high:  # nothing to show
+        low, high = 0.0, 1.0
+    if high - low <= ROUNDING * abs(high):
+        padding = abs(high) * SINGLE_VALUE_MARGIN or 1
+    elif axis.span:
+        padding = 0
+    else:
+        padding = (high - low) * margin
+    return low - padding, high + padding

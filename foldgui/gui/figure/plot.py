@@ -1,27 +1,44 @@
 """One chart on the scene: a view box for zooming, two axes, a legend and the layers."""
 
-from typing import Any
-
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
-from foldgui.gui.figure import layers
 from foldgui.gui.figure.axis import TickAxis
 from foldgui.gui.figure.cloud import Cloud
-from foldgui.gui.figure.frame import Frame, Scale, full_ranges
+from foldgui.gui.figure.drawing import Drawing, PaintState
+from foldgui.gui.figure.frame import Frame, Scale, full_view
+from foldgui.gui.figure.layers import drawing_class
+from foldgui.gui.figure.layers.points import PointsDrawing
 from foldgui.gui.figure.legend import Legend
-from foldgui.gui.figure.look import Look
-from foldgui.views.picture import Area, Bars, Chart, Gallery, Heat, Labels, Line, Points, Rule, Span
+from foldgui.gui.figure.look import TEXT_SIZE, TITLE_SIZE, Look
+from foldgui.views.picture import Bounds, Chart, Range
 
-_DRAW: dict[type, Any] = {
-    Line: layers.draw_line,
-    Area: layers.draw_area,
-    Bars: layers.draw_bars,
-    Heat: layers.draw_heat,
-    Span: layers.draw_span,
-}
+# In pixels.
+PADDING = 4
+TOP_PADDING = 6
+SMALLEST_FRAME = 10
+# These grow with the look's zoom.
+LINE_HEIGHT = 18
+NARROWEST_AXIS = 30
+RIGHT_MARGIN = 18  # the last tick's text reaches into it
+DEEPEST_INDENT = 60  # of the title and the legend, which otherwise start where the frame does
+
+LINES_ROUND_FRAME = 4  # a guess at the lines of text above and below the frame, until they are laid out
+
+
+def _with_equal_units(view: Bounds, width: float, height: float) -> Bounds:
+    """Widens the tighter range; pyqtgraph's own lock would crop instead."""
+    left, right = view.x
+    low, high = view.y
+    per_pixel = max((right - left) / width, (high - low) / height)
+
+    def around(middle: float, pixels: float) -> Range:
+        return middle - per_pixel * pixels / 2, middle + per_pixel * pixels / 2
+
+    return Bounds(x=around((left + right) / 2, width), y=around((low + high) / 2, height))
 
 
 class Plot(pg.GraphicsWidget):
@@ -32,57 +49,88 @@ class Plot(pg.GraphicsWidget):
         self.box = pg.ViewBox(self, enableMenu=False, enableMouse=False)
         self.box.disableAutoRange()
         self.box.sigRangeChanged.connect(self._redraw)
-        self._bottom, self._left = TickAxis("bottom", self), TickAxis("left", self)
+        self._bottom = TickAxis("bottom", self)
+        self._left = TickAxis("left", self)
         for axis in (self._bottom, self._left):
             axis.linkToView(self.box)
-        self.chart, self.look, self.zoomed = Chart(()), Look(), False
+        self.chart = Chart(())
+        self.look = Look()
+        self.zoomed = False  # or panned, by the user
         self.selection: np.ndarray | None = None
-        self._legend = Legend(self.chart, 0, self.look)
-        self._clouds: dict[int, Cloud] = {}
+        self._legend = Legend((), 0, self.look)
+        self._drawings: list[Drawing] = []
 
     def show_chart(self, chart: Chart, rect: QRectF, look: Look, hold: bool) -> None:
         """`hold` keeps the range as it is, for a drag that is going on."""
-        self.zoomed = self.zoomed and (chart.x.label, chart.y.label) == (self.chart.x.label, self.chart.y.label)
-        self.chart, self.look, self._clouds = chart, look, {}
+        if chart.x.label != self.chart.x.label or chart.y.label != self.chart.y.label:
+            self.zoomed = False
+        self.chart = chart
+        self.look = look
+        self._drawings = []
         self.setGeometry(rect)
-        self._bottom.dress(chart.x, look, rect.width())
-        self._left.dress(chart.y, look, rect.width() / 3)
+        self._bottom.configure(chart.x, look, longest_name=rect.width())
+        self._left.configure(chart.y, look, longest_name=rect.width() / 3)
         if not hold:
             self._arrange()
         self.update()
 
+    @property
+    def _line_height(self) -> float:
+        return LINE_HEIGHT * self.look.zoom
+
+    def _indent(self, frame_left: float) -> float:
+        return min(frame_left, DEEPEST_INDENT * self.look.zoom)
+
+    def _view(self) -> Bounds:
+        """What is in sight, in linearised units."""
+        (left, right), (low, high) = self.box.viewRange()
+        return Bounds(x=(left, right), y=(low, high))
+
+    def _axis_margins(self, view: Bounds) -> QMarginsF:
+        """The room for the axes and their labels. There is none at the top."""
+        if self.chart.bare:
+            return QMarginsF(PADDING, 0, PADDING, PADDING)
+        line = self._line_height
+        texts = self._left.needed_width(*view.y, self.height() - LINES_ROUND_FRAME * line)
+        y_label = line if self.chart.y.label else 0
+        x_label = line if self.chart.x.label else 0
+        left = max(texts, NARROWEST_AXIS * self.look.zoom) + y_label + PADDING
+        return QMarginsF(left, 0, RIGHT_MARGIN * self.look.zoom, line + PADDING + x_label)
+
     def _arrange(self) -> None:
-        chart, look, (width, height) = self.chart, self.look, self.size().toTuple()
-        x_range, y_range = self.box.viewRange() if self.zoomed else full_ranges(chart)
-        line = 18 * look.zoom
-        left = (
-            4
-            if chart.bare
-            else max(self._left.need(y_range[0], y_range[1], height - 4 * line), 30 * look.zoom)
-            + line * bool(chart.y.label)
-            + 4
-        )
-        bottom = 4 if chart.bare else line + 4 + line * bool(chart.x.label)
-        right = 4 if chart.bare else 18 * look.zoom
-        self._legend = Legend(chart, width - min(left, 60 * look.zoom) - 4, look)
-        top = 6 + (line + 2) * bool(chart.title) + self._legend.height
-        inner = QRectF(left, top, max(width - left - right, 10), max(height - top - bottom, 10))
+        chart = self.chart
+        view = self._view() if self.zoomed else full_view(chart)
+        margins = self._axis_margins(view)
+        entries = [entry for layer in chart.layers for entry in drawing_class(layer).legend_entries(layer)]
+        self._legend = Legend(entries, self.width() - self._indent(margins.left()) - PADDING, self.look)
+        title_height = self._line_height + 2 if chart.title else 0
+        top = TOP_PADDING + title_height + self._legend.height
+        width = max(self.width() - margins.left() - margins.right(), SMALLEST_FRAME)
+        height = max(self.height() - top - margins.bottom(), SMALLEST_FRAME)
         self.box.setAspectLocked(False)
-        self.box.setGeometry(inner)
+        self.box.setGeometry(QRectF(margins.left(), top, width, height))
         self.box.invertY(chart.y.flipped)
-        if chart.equal:  # widen the tighter range; pyqtgraph's own lock would crop instead
-            unit = max((x_range[1] - x_range[0]) / inner.width(), (y_range[1] - y_range[0]) / inner.height())
-            x_range, y_range = (
-                (np.mean(r) - unit * n / 2, np.mean(r) + unit * n / 2)
-                for r, n in ((x_range, inner.width()), (y_range, inner.height()))
-            )
-        self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
-        self._left.setWidth(left)
-        self._bottom.setHeight(bottom)
-        self._left.setGeometry(QRectF(0, top, left, inner.height()))
-        self._bottom.setGeometry(QRectF(left, inner.bottom(), inner.width(), bottom))
+        if chart.equal:
+            view = _with_equal_units(view, width, height)
+        self.box.setRange(xRange=view.x, yRange=view.y, padding=0)
+        self._left.setWidth(margins.left())
+        self._bottom.setHeight(margins.bottom())
+        self._left.setGeometry(QRectF(0, top, margins.left(), height))
+        self._bottom.setGeometry(QRectF(margins.left(), top + height, width, margins.bottom()))
         for axis in (self._bottom, self._left):
             axis.setVisible(not chart.bare)
+
+    def pan(self, step: QPointF) -> None:
+        """Moves the view by so many pixels."""
+        frame = self.frame
+        self.zoomed = True
+        self.box.translateBy(x=step.x() / frame.x.factor, y=step.y() / frame.y.factor)
+
+    def zoom(self, factor: float, at: QPointF) -> None:
+        """Multiplies both ranges, so that what is under the pixel `at` stays there."""
+        frame = self.frame
+        self.zoomed = True
+        self.box.scaleBy((factor, factor), (frame.x.linear(at.x()), frame.y.linear(at.y())))
 
     def reset_zoom(self) -> None:
         self.zoomed = False
@@ -93,72 +141,80 @@ class Plot(pg.GraphicsWidget):
 
     @property
     def frame(self) -> Frame:
-        (left, right), (low, high) = self.box.viewRange()
+        view = self._view()
         width, height = self.box.size().toTuple()
-        ends = (low, high) if self.chart.y.flipped else (high, low)
-        return Frame(Scale.of(self.chart.x, left, right, width), Scale.of(self.chart.y, *ends, height), width, height)
+        left, right = view.x
+        top, bottom = view.y if self.chart.y.flipped else reversed(view.y)
+        x = Scale.of(self.chart.x, left, right, width)
+        y = Scale.of(self.chart.y, top, bottom, height)
+        return Frame(x, y, width, height)
 
     def local(self, on_scene: QPointF) -> QPointF:
-        """A place on the scene, in the frame's pixels."""
+        """A position on the scene, in the frame's pixels."""
         return on_scene - self.pos() - self.box.pos()
 
-    def clouds(self) -> list[Cloud]:
+    def drawings(self) -> list[Drawing]:
+        """One for each layer, from the bottom up. They are kept until the chart or the frame changes."""
         frame = self.frame
-        for place, layer in enumerate(self.chart.layers):
-            if isinstance(layer, Points) and (place not in self._clouds or self._clouds[place].frame != frame):
-                self._clouds[place] = Cloud(layer, frame, self.look)
-        return list(self._clouds.values())
+        if not self._drawings or self._drawings[0].frame != frame:
+            self._drawings = [drawing_class(layer)(layer, frame, self.look) for layer in self.chart.layers]
+        return self._drawings
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def clouds(self) -> list[Cloud]:
+        """The grids behind the layers of points, for tests and benchmarks."""
+        return [drawing.cloud for drawing in self.drawings() if isinstance(drawing, PointsDrawing)]
+
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint_texts(painter)
-        frame, look, taken = self.frame, self.look, list[QRectF]()
+        frame = self.frame
         painter.translate(self.box.pos())
         painter.setClipRect(QRectF(0, 0, frame.width, frame.height))
-        if not self.chart.bare and not any(isinstance(layer, Heat) for layer in self.chart.layers):
+        if not self.chart.bare and not self.chart.is_filled:
             self._paint_grid(painter, frame)
-        self.clouds()
-        for place, layer in enumerate(self.chart.layers):
+        state = PaintState(self.selection)
+        for drawing in self.drawings():
             painter.save()
-            if isinstance(layer, Points):
-                self._clouds[place].paint(painter, self.selection)
-            elif isinstance(layer, Gallery):
-                layers.draw_gallery(painter, layer, frame, look, self.selection)
-            elif isinstance(layer, Labels):
-                layers.draw_labels(painter, layer, frame, look, taken)
-            elif isinstance(layer, Rule):
-                layers.draw_rule(painter, layer, frame, look, taken)
-            else:
-                _DRAW[type(layer)](painter, layer, frame, look)
+            drawing.paint(painter, state)
             painter.restore()
 
     def _paint_grid(self, painter: QPainter, frame: Frame) -> None:
-        x_range, y_range = self.box.viewRange()
+        view = self._view()
         painter.setPen(self.look.pen("grid"))
-        for place in () if self.chart.x.names else self._bottom.places(x_range[0], x_range[1], frame.width):
-            at = (place - frame.x.start) * frame.x.factor
-            painter.drawLine(QLineF(at, 0, at, frame.height))
-        for place in () if self.chart.y.names else self._left.places(y_range[0], y_range[1], frame.height):
-            at = (place - frame.y.start) * frame.y.factor
-            painter.drawLine(QLineF(0, at, frame.width, at))
+        if not self.chart.x.names:
+            for tick in self._bottom.tick_positions(*view.x, frame.width):
+                x = (tick - frame.x.start) * frame.x.factor
+                painter.drawLine(QLineF(x, 0, x, frame.height))
+        if not self.chart.y.names:
+            for tick in self._left.tick_positions(*view.y, frame.height):
+                y = (tick - frame.y.start) * frame.y.factor
+                painter.drawLine(QLineF(0, y, frame.width, y))
 
     def _paint_texts(self, painter: QPainter) -> None:
-        chart, look, inner, line = self.chart, self.look, self.box.geometry(), 18 * self.look.zoom
-        indent = min(inner.left(), 60 * look.zoom)
-
-        def write(box: QRectF, text: str, bold: bool = False, align: Qt.AlignmentFlag = layers.CENTRED) -> None:
-            painter.setFont(look.font(13 if bold else 12, bold))
-            painter.setPen(look.colour("ink"))
-            painter.drawText(box, align, QFontMetricsF(painter.font()).elidedText(text, layers.RIGHT, box.width()))
-
-        write(QRectF(indent, 3, self.width() - indent, line + 2), chart.title, True, Qt.AlignmentFlag.AlignVCenter)
+        """The title, the axes' labels and the legend."""
+        chart = self.chart
+        inner = self.box.geometry()
+        line = self._line_height
+        indent = self._indent(inner.left())
+        painter.setPen(self.look.colour("ink"))
+        painter.setFont(self.look.font(TITLE_SIZE, bold=True))
+        title_box = QRectF(indent, TOP_PADDING / 2, self.width() - indent, line + 2)
+        _write(painter, title_box, chart.title, Qt.AlignmentFlag.AlignVCenter)
         if not chart.bare:
-            write(QRectF(inner.left(), self.height() - line - 1, inner.width(), line), chart.x.label)
+            painter.setFont(self.look.font(TEXT_SIZE))
+            x_box = QRectF(inner.left(), self.height() - line - 1, inner.width(), line)
+            _write(painter, x_box, chart.x.label, Qt.AlignmentFlag.AlignCenter)
             painter.save()
             painter.rotate(-90)
-            write(QRectF(-inner.bottom() - line, 2, inner.height() + 2 * line, line), chart.y.label)
+            y_box = QRectF(-inner.bottom() - line, 2, inner.height() + 2 * line, line)
+            _write(painter, y_box, chart.y.label, Qt.AlignmentFlag.AlignCenter)
             painter.restore()
         painter.save()
         painter.translate(indent, inner.top() - self._legend.height)
         self._legend.paint(painter)
         painter.restore()
+
+
+def _write(painter: QPainter, box: QRectF, text: str, align: Qt.AlignmentFlag) -> None:
+    shortened = QFontMetricsF(painter.font()).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+    painter.drawText(box, align, shortened)
