@@ -9,7 +9,10 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar
 from foldgui.base.text import tr
 from foldgui.gui.widgets.basic import box, button, empty, holding, label, tool
 
-Offer = tuple[str, Callable[[], object]]
+Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
+
+RESERVED_WIDTH = 100  # pixels, for the margins and the button that dismisses
+OFFER_DIGITS = 16  # a guess at the width of an offer's button
 
 
 class Banner(QToolBar):
@@ -17,8 +20,10 @@ class Banner(QToolBar):
         super().__init__(movable=False)
         self.setObjectName("banner")
         self.toggleViewAction().setVisible(False)
-        self.text, self._offers = label(wrap=True), box()
-        body = holding(box(self.text, self._offers, tool("close", tr("Dismiss"), self.hide), grow=0))
+        self.text = label(wrap=True)
+        self._offers = box()
+        dismiss = tool("close", tr("Dismiss"), self.hide)
+        body = holding(box(self.text, self._offers, dismiss, grow=0))
         body.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(body)
 
@@ -35,10 +40,10 @@ class Banner(QToolBar):
     def fit(self) -> None:
         """A toolbar does not ask a wrapped label how tall it is at its real width."""
         metrics = self.text.fontMetrics()
-        room = self.window().width() - 100 - metrics.horizontalAdvance("0" * 16) * self._offers.count()
-        self.text.setFixedHeight(
-            metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, self.text.text()).height()
-        )
+        offers_width = metrics.horizontalAdvance("0" * OFFER_DIGITS) * self._offers.count()
+        room = self.window().width() - RESERVED_WIDTH - offers_width
+        wrapped = metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, self.text.text())
+        self.text.setFixedHeight(wrapped.height())
 
     def _take(self, act: Callable[[], object]) -> None:
         self.hide()

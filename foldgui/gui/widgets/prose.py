@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QRectF, Qt, QUrl
 from PySide6.QtGui import QFontMetrics, QImage, QPainter, QTextCharFormat, QTextCursor, QTextDocument, QTextTable
@@ -12,8 +12,32 @@ from PySide6.QtWidgets import QTextBrowser
 
 from foldgui.gui.figure.look import Look
 
-_FORMULA = re.compile(r"```.*?```|`[^`\n]*`|\$\$(.+?)\$\$|\$(?=\S)([^$`\n]+?)(?<=\S)\$(?!\d)", re.DOTALL)
-Typeset = tuple[str, list[bytes]]
+_FORMULA = re.compile(
+    r"""
+    ```.*?``` | `[^`\n]*`                                # code, in which a dollar is only a dollar
+    | \$\$(?P<display>.+?)\$\$
+    | \$(?=\S)(?P<inline>[^$`\n]+?)(?<=\S)\$(?!\d)       # but not "costs $5 or $6"
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+_STAND_IN_INK = "#010203"  # formulas are cached in this colour, and take the theme's when they are drawn
+_IMAGE = "\ufffc"  # the character that stands for an image in a document's text
+
+FORMULA_SIZE = 16
+FORMULA_SCALE = 0.92
+
+# In pixels.
+PAGE_MARGIN = 10
+SMALLEST_ROOM = 100  # a formula is shrunk to fit the page, but not below this width
+ABOVE_HEADING = 14
+BELOW_PARAGRAPH = 7
+SMALL_GAP = 2
+CELL_PADDING = 4
+
+
+class Typeset(NamedTuple):
+    markdown: str  # with an image link for each formula
+    formulas: list[bytes]  # as SVG
 
 
 @lru_cache(maxsize=500)
@@ -22,22 +46,24 @@ def _svg(formula: str, inline: bool) -> bytes | None:
 
     ziamath.config.svg2 = False  # Qt does not read <symbol>
     try:
-        return str(ziamath.Latex(formula, size=16, inline=inline, color="#010203").svg()).encode()
+        return str(ziamath.Latex(formula, size=FORMULA_SIZE, inline=inline, color=_STAND_IN_INK).svg()).encode()
     except Exception:  # a teacher's slip shows as the formula's source; the parser has no error type of its own
         return None
 
 
 def typeset(markdown: str) -> Typeset:
-    """The text with an image link for each formula, and those as SVG. Slow at first, so call it in a job."""
+    """Slow at first, so call it in a job."""
     formulas: list[bytes] = []
 
     def link(found: re.Match[str]) -> str:
-        if not (found[1] or found[2]) or (svg := _svg(found[1] or found[2], not found[1])) is None:
+        source = found["display"] or found["inline"]
+        svg = _svg(source, inline=not found["display"]) if source else None
+        if svg is None:
             return found[0]
         formulas.append(svg)
         return f"![formula](formula:{len(formulas) - 1})"
 
-    return _FORMULA.sub(link, markdown), formulas
+    return Typeset(_FORMULA.sub(link, markdown), formulas)
 
 
 class Prose(QTextBrowser):
@@ -48,71 +74,84 @@ class Prose(QTextBrowser):
         self.folder: Path | None = None
         self._formulas: list[bytes] = []
         self._look = Look()
-        self.document().setDocumentMargin(10)
+        self.document().setDocumentMargin(PAGE_MARGIN)
 
     def show_text(self, text: Typeset, look: Look) -> None:
-        self._formulas, self._look = text[1], look
-        document, features = self.document(), QTextDocument.MarkdownFeature
-        document.clear()
-        document.setMarkdown(text[0], features.MarkdownDialectGitHub | features.MarkdownNoHTML)
-        block = document.begin()
-        while block.isValid():
-            cursor, shape = QTextCursor(block), block.blockFormat()
-            if not cursor.currentTable() and not shape.hasProperty(QTextCharFormat.Property.BlockCodeFence):
-                shape.setTopMargin(14 if shape.headingLevel() and block.position() else 2)
-                shape.setBottomMargin(2 if block.textList() else 7)
-                shape.setAlignment(
-                    Qt.AlignmentFlag.AlignHCenter if block.text() == "\ufffc" else Qt.AlignmentFlag.AlignLeft
-                )
-                cursor.setBlockFormat(shape)
-            block = block.next()
-        middle, cursor = QTextCharFormat(), document.find("\ufffc")
-        middle.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
-        while not cursor.isNull():
-            cursor.mergeCharFormat(middle)
-            cursor = document.find("\ufffc", cursor)
-        for table in document.rootFrame().childFrames():
-            if isinstance(table, QTextTable):
-                form = table.format()
-                form.setCellPadding(4)
-                form.setBorderCollapse(True)
-                form.setBorderBrush(look.colour(-1))
-                table.setFormat(form)
+        self._formulas = text.formulas
+        self._look = look
+        features = QTextDocument.MarkdownFeature
+        self.document().clear()
+        self.document().setMarkdown(text.markdown, features.MarkdownDialectGitHub | features.MarkdownNoHTML)
+        self._format_paragraphs()
+        self._format_images()
+        self._format_tables()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
-    def loadResource(self, kind: int, name: QUrl | str) -> Any:
-        url, room = QUrl(name), self.viewport().width() - 24
+    def _format_paragraphs(self) -> None:
+        """Spaces them, and centres an image that stands alone."""
+        block = self.document().begin()
+        while block.isValid():
+            cursor = QTextCursor(block)
+            style = block.blockFormat()
+            if not cursor.currentTable() and not style.hasProperty(QTextCharFormat.Property.BlockCodeFence):
+                style.setTopMargin(ABOVE_HEADING if style.headingLevel() and block.position() else SMALL_GAP)
+                style.setBottomMargin(SMALL_GAP if block.textList() else BELOW_PARAGRAPH)
+                lone_image = block.text() == _IMAGE
+                style.setAlignment(Qt.AlignmentFlag.AlignHCenter if lone_image else Qt.AlignmentFlag.AlignLeft)
+                cursor.setBlockFormat(style)
+            block = block.next()
+
+    def _format_images(self) -> None:
+        style = QTextCharFormat()
+        style.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+        cursor = self.document().find(_IMAGE)
+        while not cursor.isNull():
+            cursor.mergeCharFormat(style)
+            cursor = self.document().find(_IMAGE, cursor)
+
+    def _format_tables(self) -> None:
+        for frame in self.document().rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                style = frame.format()
+                style.setCellPadding(CELL_PADDING)
+                style.setBorderCollapse(True)
+                style.setBorderBrush(self._look.colour(-1))
+                frame.setFormat(style)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        url = QUrl(name)
+        room = self.viewport().width() - 2 * (PAGE_MARGIN + SMALL_GAP)
         if url.scheme() == "formula" and url.path().isdecimal() and int(url.path()) < len(self._formulas):
-            return self._drawn(self._formulas[int(url.path())], room)
-        image = (
-            QImage(str(self.folder / url.path())) if self.folder and url.isRelative() and not url.host() else QImage()
-        )
+            return self._formula_image(self._formulas[int(url.path())], room)
+        image = QImage()
+        if self.folder and url.isRelative() and not url.host():
+            image = QImage(str(self.folder / url.path()))
         if image.isNull():  # a null answer would send Qt off to load it by itself
             image = QImage(1, 1, QImage.Format.Format_ARGB32)
             image.fill(0)
         elif image.width() > room:
-            image = image.scaledToWidth(
-                int(room * self.devicePixelRatioF()), Qt.TransformationMode.SmoothTransformation
-            )
-            image.setDevicePixelRatio(self.devicePixelRatioF())
+            density = self.devicePixelRatioF()
+            image = image.scaledToWidth(int(room * density), Qt.TransformationMode.SmoothTransformation)
+            image.setDevicePixelRatio(density)
         return image
 
-    def _drawn(self, svg: bytes, room: float) -> QImage:
-        renderer = QSvgRenderer(QByteArray(svg.replace(b"#010203", self._look.colour("ink").name().encode())))
-        box, density = renderer.viewBoxF(), self.devicePixelRatioF()
-        scale = min(0.92 * self._look.zoom, max(room, 100) / max(box.width(), 1))
+    def _formula_image(self, svg: bytes, room: float) -> QImage:
+        ink = self._look.colour("ink").name()
+        renderer = QSvgRenderer(QByteArray(svg.replace(_STAND_IN_INK.encode(), ink.encode())))
+        box = renderer.viewBoxF()
+        density = self.devicePixelRatioF()
+        scale = min(FORMULA_SCALE * self._look.zoom, max(room, SMALLEST_ROOM) / max(box.width(), 1))
         # Qt centres an inline image on half the x-height, so pad it until its baseline meets the text's.
         middle = -QFontMetrics(self.font()).xHeight() / 2 / scale
-        half = max(middle - box.top(), box.bottom() - middle)
+        half_height = max(middle - box.top(), box.bottom() - middle)
         image = QImage(
             int(box.width() * scale * density) + 1,
-            int(2 * half * scale * density) + 1,
+            int(2 * half_height * scale * density) + 1,
             QImage.Format.Format_ARGB32_Premultiplied,
         )
         image.fill(0)
         image.setDevicePixelRatio(density)
+        top = (box.top() - middle + half_height) * scale
         with QPainter(image) as painter:
-            renderer.render(
-                painter, QRectF(0, (box.top() - middle + half) * scale, box.width() * scale, box.height() * scale)
-            )
+            renderer.render(painter, QRectF(0, top, box.width() * scale, box.height() * scale))
         return image
