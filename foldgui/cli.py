@@ -1,27 +1,31 @@
 """The `foldgui` command: the window, or one of a few jobs without it."""
 
 import argparse
+import glob
 import io
 import json
 import math
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
 from foldgui.analyses import ANALYSES, WITHOUT_DATA
+from foldgui.analyses.result import Table
 from foldgui.base import VERSION
 from foldgui.base.files import unwritable
 from foldgui.base.language import LANGUAGES
-from foldgui.base.problem import Problem
+from foldgui.base.problem import Problem, out_of_memory
 from foldgui.base.settings import specs
 from foldgui.base.text import tr
 from foldgui.data.dataset import GAP_RULES, Dataset
 from foldgui.data.describe import describe
 from foldgui.data.options import ImportOptions
+from foldgui.labs.marks import files_in, mark_sheet
+from foldgui.project.destination import TABLES, destination
 from foldgui.project.file import is_project, open_project
 from foldgui.project.loading import load, load_like
-from foldgui.project.marks import mark_sheet
 from foldgui.project.tables import write_table
 
 COMMANDS = ("describe", "run", "report", "marks", "self-test")
@@ -43,15 +47,24 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             return run_window(words[0] if words else None)
         given = vars(_parser().parse_args(words))
-        return int(given.pop("command")(given))
+        status = int(given.pop("command")(given))
+        if sys.stdout:
+            sys.stdout.flush()  # a closed pipe must show here, and not as Python shuts down
+        return status
     except Problem as problem:
         _complain(problem)
         return 2
+    except MemoryError:
+        _complain(out_of_memory())
+        return 2
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except KeyboardInterrupt:
         return 130
 
 
-def _complain(problem: Problem) -> None:
+def _complain(problem: Problem | str) -> None:
     print(" ".join(f"foldgui: {problem}".splitlines()), file=sys.stderr)
 
 
@@ -80,7 +93,7 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument("--format", choices=("html", "pdf"), default="html")
     report.add_argument("--language", choices=LANGUAGES, default="en")
     marks = command(commands, "marks", tr("write one mark sheet for many projects"), command=_marks)
-    marks.add_argument("projects", nargs="+", type=Path, metavar="PROJECT")
+    marks.add_argument("projects", nargs="+", type=Path, metavar="PROJECT", help=tr("or a folder of them"))
     marks.add_argument("--out", type=Path, required=True, metavar="FILE", help=tr("CSV, or xlsx"))
     command(commands, "self-test", tr("try every panel, reader, export and language"), command=_self_test)
     return parser
@@ -137,6 +150,27 @@ def _folder(path: Path) -> Path:
     return path
 
 
+def _write_tables(tables: dict[str, Table], folder: Path, inputs: list[Path]) -> None:
+    """None is written if one would replace an input."""
+    paths = [destination(folder / f"{name}.csv", TABLES, inputs).path for name in tables]
+    _folder(folder)
+    for table, path in zip(tables.values(), paths):
+        write_table(table, path)
+
+
+def _expanded(patterns: list[Path]) -> list[Path]:
+    """No shell on Windows expands `*.foldgui`."""
+    paths = []
+    for pattern in patterns:
+        if pattern.exists() or not {"*", "?"} & set(str(pattern)):
+            paths.append(pattern)
+        elif found := sorted(glob.glob(str(pattern).replace("[", "[[]"))):  # noqa: PTH207
+            paths += map(Path, found)
+        else:
+            raise Problem("no_such_file", "No file matches {pattern}.", pattern=str(pattern))
+    return paths
+
+
 def _describe(given: dict[str, Any]) -> int:
     _print(describe(_data(given)))
     return 0
@@ -145,14 +179,18 @@ def _describe(given: dict[str, Any]) -> int:
 def _run(given: dict[str, Any]) -> int:
     name, kind = given["analysis"], ANALYSES[given["analysis"]]
     saved = {}
+    inputs = []
     if "file" in given and is_project(Path(given["file"])):
-        saved = open_project(Path(given["file"])).work.analysis(name).values()
+        work = open_project(Path(given["file"])).work
+        saved = work.analysis(name).values()
+        inputs = work.input_files()
     analysis = kind(**saved | {key: given[key] for key in specs(kind) if key in given})
     data = _data(given) if "file" in given and not (saved and name in WITHOUT_DATA) else None
     result = analysis.run(data)
     if "out" in given:
-        for table_name, table in result.tables().items():
-            write_table(table, _folder(given["out"]) / f"{table_name}.csv")
+        _write_tables(
+            result.tables(), given["out"], [Path(given[key]) for key in ("file", "test") if key in given] + inputs
+        )
     notes = [*(data.notes if data else ()), *result.notes]
     said = {"finding": result.finding(), "notes": list(map(str, notes))}
     _print({"analysis": name, "settings": analysis.values(), **result.summary(), **said})
@@ -166,13 +204,16 @@ def _report(given: dict[str, Any]) -> int:
 
     start_offscreen(given["language"])
     taken, status = set[str](), 0
-    for path in given["projects"]:
+    for path in _expanded(given["projects"]):
         name = path.stem
         while name.casefold() in taken:  # hand-ins of one name, from different folders
             name += f"-{path.absolute().parent.name or 2}"
         taken.add(name.casefold())
         try:
-            write_report(open_project(path).work, path.stem, out := _folder(given["out"]) / f"{name}.{given['format']}")
+            project = open_project(path)
+            suffix = f".{given['format']}"
+            out = destination(_folder(given["out"]) / f"{name}{suffix}", [suffix], project.work.input_files()).path
+            write_report(project, path.stem, out)
             print(out)
         except Problem as problem:
             _complain(problem)
@@ -181,7 +222,13 @@ def _report(given: dict[str, Any]) -> int:
 
 
 def _marks(given: dict[str, Any]) -> int:
-    write_table(mark_sheet(given["projects"]), given["out"])
+    if {"*", "?"} & set(given["out"].name):  # meant for the projects, where the shell has not expanded it
+        raise Problem("bad_command", "--out needs the name of one sheet, such as marks.csv.")
+    out = destination(given["out"], TABLES).path
+    sheet = mark_sheet(files_in(_expanded(given["projects"]), out))
+    write_table(sheet.table(), out)
+    for entry in sheet.skipped:
+        _complain(entry.remark)
     return 0
 
 

@@ -16,10 +16,34 @@ LEFT = Qt.MouseButton.LeftButton
 
 class Driver:
     def __init__(self):
-        self.paths, self.saves, self.crashes = [], [], []  # answers for the file dialogs and the save prompt
+        self.paths = []  # answers for the file dialogs; without one, they are cancelled
+        self.saves = []  # for the save prompt; without one, the work is discarded
+        self.replaces = []  # for the question whether to replace a file; without one, it is not replaced
+        self.proposed = []  # the names that file dialogs offered
+        self.messages = []  # what message boxes said
+        self.crashes = []
         self.watch(Window())
         self.window.resize(1366, 768)
         self.panel = self.window.panels["pca"]
+
+    def ask_path(self, parent, title, kinds="", save_as="", folder=False):
+        self.proposed.append(save_as)
+        return self.paths.pop(0) if self.paths else None
+
+    def ask_to_save(self, parent):
+        self.messages.append("Save your work first?")
+        return self.saves.pop(0) if self.saves else False
+
+    def ask_to_replace(self, parent, question):
+        self.messages.append(question)
+        return self.replaces.pop(0) if self.replaces else False
+
+    def tell(self, parent, text):
+        self.messages.append(text)
+
+    @property
+    def banner(self):
+        return self.window.banner.text.text() if self.window.banner.isVisible() else ""
 
     def watch(self, window):
         self.window, self.workspace = window, window.workspace

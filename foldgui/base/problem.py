@@ -17,3 +17,7 @@ class Problem(Exception):
 
 
 Notes = tuple[Problem, ...]
+
+
+def out_of_memory() -> Problem:
+    return Problem("no_memory", "There is not enough memory for this. Try fewer rows or columns.")

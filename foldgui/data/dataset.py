@@ -107,6 +107,13 @@ class Dataset:
         named = sorted(self.ids, key=lambda column: column.kind == "number")
         return (named[0].text(row) if named else "") or str(row + 1)
 
+    def taken(self, rows: np.ndarray) -> "Dataset":
+        """Just these rows, as a table of their own."""
+        blocks = {id(column.block): column.block for column in self.columns}
+        blocks = {key: block[rows] for key, block in blocks.items()}
+        columns = tuple(replace(column, block=blocks[id(column.block)]) for column in self.columns)
+        return replace(self, columns=columns, test=self.test[rows], left_out=self.left_out[rows])
+
     def with_columns(self, changed: Iterable[Column]) -> "Dataset":
         """Each given column replaces the one of its name, or is added at the end."""
         return replace(self, columns=tuple((self._by_name | {c.name: c for c in changed}).values()))

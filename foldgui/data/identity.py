@@ -1,38 +1,77 @@
 """Finding rows again after their file was sorted or changed."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
+from foldgui.base.progress import Progress, silent, stage
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio: odd, and its bits have no pattern
 
-def same_rows(old: Dataset, rows: Sequence[int], new: Dataset) -> dict[int, int]:
-    """Where `rows` of `old` are in `new`: by their cells, or else by an ID that no other row has."""
-    shared = [c.name for c in old.columns if new.has(c.name) and new.column(c.name).kind == c.kind]
+
+def row_moves(old: Dataset, new: Dataset, progress: Progress = silent) -> np.ndarray:
+    """Where each row of `old` is in `new`, or -1: (old rows,).
+
+    A row is known by its cells, or else by an ID that no other row has. Of equal rows, the first stays the first.
+    """
+    shared = [column.name for column in old.columns if new.has(column.name)]
+    shared = [name for name in shared if new.column(name).kind == old.column(name).kind]
+    moves = np.full(len(old), -1)
+    if not shared:
+        return moves
+    before = fingerprints([old.column(name) for name in shared], stage(progress, 0, 0.45))
+    after = fingerprints([new.column(name) for name in shared], stage(progress, 0.45, 0.9))
+    before = _mixed(before, _occurrences(before))
+    progress(0.9, None)
+    after = _mixed(after, _occurrences(after))
+    _, found, places = np.intersect1d(before, after, return_indices=True)
+    moves[found] = places
     ids = [column.name for column in old.ids if column.name in shared]
-    moved: dict[int, int] = {}
-    for names in filter(None, (shared, ids)):
-        before, after = (_fingerprints([data.column(name) for name in names]) for data in (old, new))
-        twins: defaultdict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for side, prints in enumerate((before, after)):
-            for row in np.flatnonzero(np.isin(prints, before[rows])).tolist():
-                twins[int(prints[row])][side].append(row)
-        for were, are in twins.values():
-            if names is shared or len(were) == len(are) == 1:  # of equal rows, the first stays the first
-                moved = dict(zip(were, are)) | moved
-    return {row: moved[row] for row in rows if row in moved}
+    if ids and len(found) < len(old):
+        progress(0.95, None)
+        _match_by_id(moves, *(fingerprints([data.column(name) for name in ids]) for data in (old, new)))
+    return moves
 
 
-def _fingerprints(columns: Sequence[Column]) -> np.ndarray:
+def fingerprints(columns: Sequence[Column], progress: Progress = silent) -> np.ndarray:
+    """A number for each row that is equal just where the cells are, but for a chance of 2⁻⁶⁴: (rows,) uint64."""
     prints = np.zeros(len(columns[0].values), np.uint64)
-    for column in columns:
+    for done, column in enumerate(columns):
+        progress(done / len(columns), None)
         if column.kind == "number":
-            cells = np.where(column.gaps, np.inf, column.values.astype(np.float64)).view(np.uint64)
+            cells = np.where(column.gaps, np.inf, column.values.astype(np.float64) + 0.0)  # adding 0 turns -0 into 0
         else:
-            cells = np.array([*map(hash, column.levels), 0], np.int64).view(np.uint64)[column.values]
-        prints = (prints ^ cells) * np.uint64(0x9E3779B97F4A7C15)
-        prints ^= prints >> np.uint64(32)
+            cells = np.array([*map(hash, column.levels), 0], np.int64)[column.values]
+        prints = _mixed(prints, cells)
     return prints
+
+
+def _mixed(prints: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """`cells` are any values of 64 bits."""
+    prints = (prints ^ cells.view(np.uint64)) * _MIXER
+    prints ^= prints >> np.uint64(32)
+    return prints * _MIXER
+
+
+def _occurrences(values: np.ndarray) -> np.ndarray:
+    """For each value, how many equal ones come before it."""
+    order = np.argsort(values, kind="stable")
+    ordered = values[order]
+    counts = np.empty(len(values), np.int64)
+    counts[order] = np.arange(len(values)) - np.searchsorted(ordered, ordered)
+    return counts
+
+
+def _match_by_id(moves: np.ndarray, old_ids: np.ndarray, new_ids: np.ndarray) -> None:
+    """Fills in `moves` for the rows whose cells have changed."""
+    old_rows = _rows_of_single_values(old_ids)
+    new_rows = _rows_of_single_values(new_ids)
+    _, in_old, in_new = np.intersect1d(old_ids[old_rows], new_ids[new_rows], return_indices=True)
+    moves[old_rows[in_old]] = new_rows[in_new]
+
+
+def _rows_of_single_values(values: np.ndarray) -> np.ndarray:
+    _, first, counts = np.unique(values, return_index=True, return_counts=True)
+    return first[counts == 1]

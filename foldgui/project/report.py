@@ -12,7 +12,7 @@ from foldgui.base.language import language
 from foldgui.base.text import listing, tr
 from foldgui.data.dataset import GAP_RULES, Dataset
 from foldgui.data.samples import credit_of
-from foldgui.project.marks import Marks, marks_of
+from foldgui.project.lab_progress import LabMarks, LabProgress
 from foldgui.project.tables import cell_text
 from foldgui.project.work import Work
 
@@ -46,37 +46,51 @@ class Section:
     note: str
 
 
-def report_html(title: str, work: Work, sections: Iterable[Section], figure_width: int) -> str:
+def report_html(title: str, work: Work, progress: LabProgress, sections: Iterable[Section], figure_width: int) -> str:
     made = tr("Made with foldgui {version} on {date}.", version=VERSION, date=datetime.date.today())
-    parts = [_tag("h1", title), _tag("p", work.student) if work.student else "", _tag("p", made, "small")]
-    parts += [*map(_lab, marks_of(work)), _tag("h2", tr("Data")), _rows(_data_facts(work.data))]
+    parts = [_tag("h1", title)]
+    if progress.student:
+        parts.append(_tag("p", progress.student))
+    parts.append(_tag("p", made, "small"))
+    parts += map(_lab, progress.marks())
+    for name, notes in progress.shelved_notes.items():
+        parts.append(_tag("h2", tr("Notes on {name}", name=name)))
+        parts += [_tag("p", note, "own") for note in notes.values()]
+    parts += [_tag("h2", tr("Data")), _rows(_data_facts(work.data))]
     parts += [_tag("p", str(note), "small") for note in work.data.notes]
     for section in sections:
         parts.append(_tag("h2", section.title))
-        for exhibit in section.exhibits:
-            parts.append(_tag("h3", exhibit.title))
-            if exhibit.png:
-                source = base64.b64encode(exhibit.png).decode()
-                sized = f'width="{figure_width}" alt="{escape(exhibit.title)}"'
-                parts.append(f'<p><img {sized} src="data:image/png;base64,{source}"></p>')
-            parts += [_table(exhibit.table) if exhibit.table else "", _tag("p", exhibit.sentence)]
-            parts.append(_tag("p", " · ".join(f"{label}: {value}" for label, value in exhibit.settings), "small"))
-        parts.append(_tag("p", section.note, "own") if section.note else "")
+        parts += [_exhibit(exhibit, figure_width) for exhibit in section.exhibits]
+        if section.note:
+            parts.append(_tag("p", section.note, "own"))
     head = f'<meta charset="utf-8">{_tag("title", title)}<style>{STYLE}</style>'
-    body = "\n".join(filter(None, parts))
+    body = "\n".join(parts)
     tag = language().replace("_", "-")
     return f'<!DOCTYPE html>\n<html lang="{tag}"><head>{head}</head><body>\n{body}\n</body></html>\n'
 
 
-def _lab(marks: Marks) -> str:
+def _exhibit(exhibit: Exhibit, figure_width: int) -> str:
+    parts = [_tag("h3", exhibit.title)]
+    if exhibit.png:
+        source = base64.b64encode(exhibit.png).decode()
+        sized = f'width="{figure_width}" alt="{escape(exhibit.title)}"'
+        parts.append(f'<p><img {sized} src="data:image/png;base64,{source}"></p>')
+    if exhibit.table:
+        parts.append(_table(exhibit.table))
+    parts.append(_tag("p", exhibit.sentence))
+    parts.append(_tag("p", " · ".join(f"{label}: {value}" for label, value in exhibit.settings), "small"))
+    return "\n".join(parts)
+
+
+def _lab(marks: LabMarks) -> str:
     words = {True: tr("right"), False: tr("wrong"), None: tr("not checked")}
-    given = [(answer, tr("prediction")) for answer in marks.predictions]
-    given += [(answer, words[answer.right]) for answer in marks.answers]
-    rows = [
-        (str(answer.step), answer.question, answer.given, word, str(answer.tries or ""))
-        for answer, word in sorted(given, key=lambda pair: pair[0].step)
-    ]
-    total = tr("{n} of {count} questions right.", n=marks.right, count=marks.questions)
+    rows = []
+    for step in sorted({*marks.predictions, *marks.answers}):
+        if prediction := marks.predictions.get(step):
+            rows.append((str(step), prediction.question, prediction.given, tr("prediction"), ""))
+        if answer := marks.answers.get(step):
+            rows.append((str(step), answer.question, answer.given, words[answer.right], str(answer.tries or "")))
+    total = tr("{n} of {count} questions right.", n=marks.n_right, count=marks.n_questions)
     header = (tr("Step"), tr("Question"), tr("Answer"), tr("Mark"), tr("Tries"))
     return _tag("h2", marks.title) + _tag("p", total) + _rows(rows, header)
 
@@ -106,18 +120,17 @@ def _tag(name: str, text: str, style: str = "") -> str:
 
 
 def _rows(rows: Iterable[Iterable[str]], header: Sequence[str] = ()) -> str:
-    lines = ["".join(_tag("th", cell) for cell in header), *("".join(_tag("td", cell) for cell in row) for row in rows)]
+    lines = ["".join(_tag("th", cell) for cell in header)]
+    lines += ["".join(_tag("td", cell) for cell in row) for row in rows]
     return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines if line) + "</table>"
 
 
 def _table(table: Table) -> str:
-    shown, rows = table[:MOST_COLUMNS], len(table[0][1])
-    cells = zip(*([cell_text(value, 5) for value in values[:MOST_ROWS]] for _, values in shown))
-    html = _rows(cells, [name for name, _ in shown])
-    if rows > MOST_ROWS or len(table) > MOST_COLUMNS:
-        html += _tag(
-            "p",
-            tr("The start of a table of {rows:,} rows and {columns:,} columns.", rows=rows, columns=len(table)),
-            "small",
-        )
+    shown = table[:MOST_COLUMNS]
+    n_rows = len(table[0][1])
+    columns = [[cell_text(value, 5) for value in values[:MOST_ROWS]] for _, values in shown]
+    html = _rows(zip(*columns), [name for name, _ in shown])
+    if n_rows > MOST_ROWS or len(table) > MOST_COLUMNS:
+        remark = tr("The start of a table of {rows:,} rows and {columns:,} columns.", rows=n_rows, columns=len(table))
+        html += _tag("p", remark, "small")
     return html

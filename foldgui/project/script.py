@@ -1,12 +1,12 @@
-"""Copy as Python: a short script on the public interface that gives a panel's numbers again."""
+"""Copy as Python: a short script on the public interface that gives a view's finding again."""
 
 from pathlib import Path
-from typing import Any
 
 from foldgui.base.problem import Problem
-from foldgui.base.settings import Settings
+from foldgui.base.settings import Settings, specs
 from foldgui.data.dataset import Dataset
 from foldgui.data.options import ImportOptions
+from foldgui.project.recipe import Load, Recipe
 from foldgui.project.work import Work
 
 
@@ -16,23 +16,28 @@ def script(work: Work, analysis: Settings, data: Dataset | None, project: Path |
     `project` is a saved file that holds the data as they are now; data that were painted or pasted need one.
     Every value goes through `repr`, so that no name in a user's file can become code.
     """
-    lines, on_data = ["import foldgui as fg", ""], data is not None
-    if on_data and work.recipe:
-        lines.append(f"data = {_load(*work.recipe[0][1])}")
-        for step, arguments in work.recipe[1:]:
-            given = _load(*arguments) if step == "with_test" else ", ".join(map(repr, arguments))
-            lines.append(f"data = data.{step}({given})")
-    elif on_data and project:
-        lines.append(f"data = {_load(str(project), {})}")
-    elif on_data:
-        raise Problem("save_first", "These data are in no file yet. Save the project, and the script will load it.")
-    if data is not None and data is not work.data:
-        lines.append(f"data = data.with_features({[column.name for column in data.features]!r})")
-    settings = ", ".join(f"{key}={value!r}" for key, value in analysis.changed().items())
-    lines.append(f"result = fg.{type(analysis).__name__}({settings}).run({'data' if on_data else ''})")
+    lines = ["import foldgui as fg", ""]
+    if data is not None:
+        lines += _data_lines(work.recipe, project)
+        if data is not work.data:
+            lines.append(f"data = data.with_features({[column.name for column in data.features]!r})")
+    settings = ", ".join(f"{name}={value!r}" for name, value in analysis.changed().items())
+    lines.append(f"result = fg.{type(analysis).__name__}({settings}).run({'' if data is None else 'data'})")
     return "\n".join([*lines, "print(result.finding())", "print(result.summary())", ""])
 
 
-def _load(source: str, options: dict[str, Any]) -> str:
-    known = {key: value for key, value in options.items() if key in ImportOptions().values()}
-    return f"fg.load({', '.join([repr(source), *(f'{key}={value!r}' for key, value in known.items())])})"
+def _data_lines(recipe: Recipe, project: Path | None) -> list[str]:
+    if recipe.load and recipe.is_scriptable:
+        lines = [f"data = {_call(recipe.load)}"]
+        for edit in recipe.edits:
+            given = _call(Load(*edit.arguments)) if edit.name == "with_test" else ", ".join(map(repr, edit.arguments))
+            lines.append(f"data = data.{edit.name}({given})")
+        return lines
+    if project is None:
+        raise Problem("save_first", "These data are in no file yet. Save the project, and the script will load it.")
+    return [f"data = {_call(Load(str(project)))}"]
+
+
+def _call(load: Load) -> str:
+    options = [f"{name}={value!r}" for name, value in load.options.items() if name in specs(ImportOptions)]
+    return f"fg.load({', '.join([repr(load.source), *options])})"

@@ -1,4 +1,4 @@
-"""All that a user has done, as one frozen value. Undo keeps earlier ones; a project file holds one."""
+"""All that a user has done to one data set, as one frozen value. A document keeps earlier ones for Undo."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -6,102 +6,112 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from foldgui.analyses import ANALYSES
-from foldgui.analyses.space import AfterFold
+from foldgui.analyses.space import AfterFold, Folding
 from foldgui.base.problem import Problem
-from foldgui.base.settings import Settings
+from foldgui.base.settings import Settings, setting, specs
+from foldgui.base.text import mark
 from foldgui.data.dataset import Dataset
+from foldgui.project.recipe import ADDED_COLUMNS, PAINTED, Load, Recipe
 
 S = TypeVar("S", bound=Settings)
-
-FOLD = "fold"  # the group of the one fold that all panels share
-EDITS = (
-    "with_role",
-    "with_kind",
-    "with_log",
-    "with_renamed",
-    "with_gap_rule",
-    "with_split",
-    "leaving_out",
-    "with_test",
-)
-
-# A step is a name and its arguments: first "load", with a source and import options, then some of `EDITS`.
-# The arguments of "with_test" are those of a "load".
-Step = tuple[str, list[Any]]
+Values = Mapping[str, Any]  # of some settings, by name
 
 
-@dataclass(frozen=True)
-class Answer:
-    """What a student gave at one step of a lab."""
-
-    lab: str
-    question: str
-    given: str
-    right: bool | None  # None for a prediction, or an answer that was never checked
-    step: int = 0  # from 1
-    questions: int = 0  # that the whole lab asks
-    tries: int = 0  # how often it was checked
-    choice: int = -1  # the place of `given` among the choices, which holds in every language
+@dataclass(frozen=True, kw_only=True)
+class Titles(Settings):
+    title: str | None = setting(None, mark("Title"), mark("Above the picture."))
+    x: str | None = setting(None, mark("Axis across"), mark("Leave it empty for foldgui's own label."))
+    y: str | None = setting(None, mark("Axis up"), mark("Leave it empty for foldgui's own label."))
 
 
 @dataclass(frozen=True, eq=False)
 class Work:
     data: Dataset
-    recipe: tuple[Step, ...] | None = None  # how a script gets `data`; None if only a project file can give it
-    settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by group, such as an analysis's name
+    recipe: Recipe = Recipe()
+    settings: Mapping[str, Values] = field(default_factory=dict)  # of the analyses, by name
+    fold: Folding = Folding()  # the one that all panels share
+    options: Mapping[str, Values] = field(default_factory=dict)  # of the views, by panel
+    titles: Mapping[str, Titles] = field(default_factory=dict)  # by "panel/view"
     notes: Mapping[str, str] = field(default_factory=dict)  # the user's own, by panel
+    chosen_views: Mapping[str, str] = field(default_factory=dict)  # by panel
     shown: tuple[str, ...] = ()  # the views that were looked at, as "panel/view"; the report has these
-    lab: str = ""  # the open lab: a built-in one's name, or else its text
-    lab_step: int = 0
-    answers: Mapping[str, Answer] = field(default_factory=dict)  # by "lab/step/answer" or "lab/step/prediction"
-    student: str = ""
+    set_up_for: str = ""  # the step of a lab that the data and settings were set up for, as "lab/step"
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it holds something of the user's that a lab must not replace: their data, or work on a sample."""
+        is_worked_on = bool(self.recipe.edits or self.titles or any(self.notes.values()))
+        return not self.data.credit or (is_worked_on and not self.set_up_for)
 
     def analysis(self, name: str) -> Any:
         """The analysis of that name, as it is set up."""
-        kind, values = ANALYSES[name], self.settings.get(name, {})
-        return kind(**{**values, **self.settings.get(FOLD, {})} if issubclass(kind, AfterFold) else values)
+        kind = ANALYSES[name]
+        fold = self.fold.values() if issubclass(kind, AfterFold) else {}
+        return kind(**{**self.settings.get(name, {}), **fold})
 
-    def options(self, group: str, kind: type[S]) -> S:
-        """How something is shown. No number depends on it, so what makes no sense falls back to the defaults."""
+    def options_of(self, panel: str, kind: type[S]) -> S:
+        """A panel's options. Those that make no sense, as in a damaged project, fall back to the defaults."""
         known = {item.name for item in fields(kind)}
         try:
-            return kind(**{name: value for name, value in self.settings.get(group, {}).items() if name in known})
+            return kind(**{name: value for name, value in self.options.get(panel, {}).items() if name in known})
         except Problem:
             return kind()
 
-    def with_settings(self, group: str, values: Mapping[str, Any]) -> "Work":
-        return replace(self, settings={**self.settings, group: {**self.settings.get(group, {}), **values}})
+    def with_settings(self, analysis: str, values: Values) -> "Work":
+        """Those of the fold go to the shared one."""
+        of_fold = {name: value for name, value in values.items() if name in specs(Folding)}
+        own = {name: value for name, value in values.items() if name not in of_fold}
+        settings = _updated(self.settings, analysis, own) if own else self.settings
+        return replace(self, settings=settings, fold=replace(self.fold, **of_fold))
+
+    def with_options(self, panel: str, values: Values) -> "Work":
+        return replace(self, options=_updated(self.options, panel, values))
+
+    def with_view(self, panel: str, view: str) -> "Work":
+        return replace(self, chosen_views={**self.chosen_views, panel: view})
 
     def edited(self, name: str, *arguments: Any) -> "Work":
         """After the data set's method of that name, which the recipe records."""
-        recipe = None if self.recipe is None else (*self.recipe, (name, list(arguments)))
-        return replace(self, data=getattr(self.data, name)(*arguments), recipe=recipe)
+        return replace(self, data=getattr(self.data, name)(*arguments), recipe=self.recipe.then(name, *arguments))
 
-    def with_test(self, other: "Work") -> "Work":
-        recipe = (*self.recipe, ("with_test", other.recipe[0][1])) if self.recipe and other.recipe else None
-        return replace(
-            self,
-            data=self.data.with_test(other.data),
-            recipe=recipe if other.recipe and len(other.recipe) == 1 else None,
-        )
+    def with_test(self, other: Dataset, load: Load) -> "Work":
+        recipe = self.recipe.then("with_test", load.source, dict(load.options))
+        return replace(self, data=self.data.with_test(other), recipe=recipe)
+
+    def with_added_columns(self, data: Dataset) -> "Work":
+        """`data` are the work's own, with more columns."""
+        names = [column.name for column in data.columns if not self.data.has(column.name)]
+        return replace(self, data=data, recipe=self.recipe.then(ADDED_COLUMNS, names))
+
+    def with_painted(self, data: Dataset) -> "Work":
+        """`data` are the work's own, after points were put, moved or erased."""
+        return replace(self, data=data, recipe=self.recipe.then(PAINTED))
 
     def split_again(self) -> "Work":
         """Rows that were held out by a share are dealt anew, such as after the IDs have changed."""
-        last = [step for step in self.recipe or () if step[0] in ("with_split", "with_test")][-1:]
-        return self.edited("with_split", *last[0][1]) if last and last[0][0] == "with_split" else self
+        edit = self.recipe.test_rows_edit
+        return self.edited(edit.name, *edit.arguments) if edit and edit.name == "with_split" else self
 
-    def with_lab_of(self, other: "Work") -> "Work":
-        return replace(self, lab=other.lab, lab_step=other.lab_step, answers=other.answers, student=other.student)
+    def input_files(self) -> list[Path]:
+        """Those that the data were read from."""
+        origin = self.data.source.origin if self.data.source else None
+        return [*self.recipe.files(), *([origin] if isinstance(origin, Path) else [])]
 
-    def with_data(self, data: Dataset) -> "Work":
-        """After a change that no script can repeat."""
-        return replace(self, data=data, recipe=None)
+
+def _updated(groups: Mapping[str, Values], group: str, values: Values) -> Mapping[str, Values]:
+    return {**groups, group: {**groups.get(group, {}), **values}}
+
+
+def load_of(data: Dataset, source: str | Path) -> Load:
+    """How a script gets `data`, which were just loaded from `source`."""
+    if isinstance(source, str):  # a sample
+        return Load(source)
+    path = source.absolute()
+    # The data of a project remember the table that they first came from.
+    is_table = data.source is not None and data.source.origin == path
+    return Load(str(path), data.source.asked.changed() if data.source and is_table else {})
 
 
 def work_on(data: Dataset, source: str | Path | bytes) -> Work:
     """Fresh work on data that were just loaded from `source`."""
-    if isinstance(source, bytes):
-        return Work(data)
-    if data.source is None:
-        return Work(data, (("load", [str(source), {}]),))
-    return Work(data, (("load", [str(data.source.origin), data.source.asked.changed()]),))
+    return Work(data) if isinstance(source, bytes) else Work(data, Recipe(load_of(data, source)))

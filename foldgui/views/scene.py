@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 from foldgui.analyses import WITHOUT_DATA
+from foldgui.analyses.sharing import shared_result
 from foldgui.base.progress import Progress, silent
-from foldgui.base.settings import Settings, setting
-from foldgui.base.text import mark
+from foldgui.base.settings import Settings
 from foldgui.data.dataset import Dataset
-from foldgui.project.work import Work
+from foldgui.project.work import Titles, Work
 from foldgui.views.picture import Picture
 
 T = TypeVar("T")
@@ -60,7 +60,9 @@ class Scene:
 
     def run(self, analysis: Any, data: Dataset | None = None) -> Any:
         """The result of another analysis."""
-        return self.once((analysis, data), lambda: analysis.run(self.data if data is None else data, self.quiet))
+        return self.once(
+            (analysis, data), lambda: shared_result(analysis, self.data if data is None else data, self.quiet)
+        )
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class View:
     shows: Callable[[Scene], tuple[Any, Dataset | None]] | None = None
 
     def run(self, analysis: Any, data: Dataset, progress: Progress) -> Any:
-        return analysis.run(None if self.analysis in WITHOUT_DATA else data, progress) if self.runs else None
+        return shared_result(analysis, None if self.analysis in WITHOUT_DATA else data, progress) if self.runs else None
 
 
 class Inputs(NamedTuple):
@@ -89,11 +91,13 @@ class Inputs(NamedTuple):
     settings: tuple[Settings, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Titles(Settings):
-    title: str | None = setting(None, mark("Title"), mark("Above the picture."))
-    x: str | None = setting(None, mark("Axis across"), mark("Leave it empty for foldgui's own label."))
-    y: str | None = setting(None, mark("Axis up"), mark("Leave it empty for foldgui's own label."))
+class Query(NamedTuple):
+    analysis: Any
+    data: Dataset | None
+
+    @staticmethod
+    def plain(work: Work, name: str) -> "Query":
+        return Query(work.analysis(name), None if name in WITHOUT_DATA else work.data)
 
 
 @dataclass(frozen=True)
@@ -105,33 +109,33 @@ class PanelPlan:
     manual: str  # its page in docs/
     hidden: bool = False  # until a menu asks for it
 
-    @property
-    def group(self) -> str:
-        """Where its options are in the work's settings."""
-        return f"view:{self.name}"
-
-    def titles_group(self, view: View) -> str:
-        return f"titles:{self.name}/{view.name}"
-
-    def view(self, name: object) -> View:
+    def chosen_view(self, work: Work) -> View:
+        name = work.chosen_views.get(self.name)
         return next((view for view in self.views if view.name == name), self.views[0])
+
+    def full_name(self, view: View) -> str:
+        return f"{self.name}/{view.name}"
+
+    def titles(self, view: View, work: Work) -> Titles:
+        return work.titles.get(self.full_name(view), Titles())
 
     def inputs(self, view: View, work: Work) -> Inputs:
         analyses = [work.analysis(name) for name in (view.analysis, *view.reads) if name]
-        options = work.options(self.group, self.options), work.options(self.titles_group(view), Titles)
-        return Inputs(work.data, view, (*analyses, *options))
+        return Inputs(work.data, view, (*analyses, work.options_of(self.name, self.options), self.titles(view, work)))
 
-    def shown_by(self, view: View, work: Work) -> tuple[Any, Dataset | None]:
+    def query(self, view: View, work: Work) -> Query | None:
         """The analysis and data that a script must run to get the view's numbers."""
-        analysis = work.analysis(view.analysis)
+        if not view.analysis:
+            return None
         if view.shows:
-            return view.shows(Scene(work, analysis, None, work.options(self.group, self.options)))
-        return analysis, None if view.analysis in WITHOUT_DATA else work.data
+            options = work.options_of(self.name, self.options)
+            return Query(*view.shows(Scene(work, work.analysis(view.analysis), None, options)))
+        return Query.plain(work, view.analysis)
 
     def picture(
         self, view: View, work: Work, result: Any, aspect: float, memo: dict[Hashable, Any], progress: Progress
     ) -> Picture:
-        titles = work.options(self.titles_group(view), Titles)
+        titles = self.titles(view, work)
 
         def finished(picture: Picture) -> Picture:
             charts = list(picture.charts)
@@ -149,7 +153,7 @@ class PanelPlan:
 
         analysis = work.analysis(view.analysis) if view.analysis else None
         return finished(
-            view.draw(Scene(work, analysis, result, work.options(self.group, self.options), aspect, report, memo))
+            view.draw(Scene(work, analysis, result, work.options_of(self.name, self.options), aspect, report, memo))
         )
 
 

@@ -27,6 +27,10 @@
 <translation>、</translation>
 </message>
 <message>
+<source>--out needs the name of one sheet, such as marks.csv.</source>
+<translation>--out 需要一个成绩表的文件名，例如 marks.csv。</translation>
+</message>
+<message>
 <source>1 is the Manhattan distance and 2 the Euclidean.</source>
 <translation>1 为曼哈顿距离，2 为欧氏距离。</translation>
 </message>
@@ -327,6 +331,10 @@
 <translation>上一步</translation>
 </message>
 <message>
+<source>Back to {name}</source>
+<translation>返回 {name}</translation>
+</message>
+<message>
 <source>Balanced</source>
 <translation>平衡</translation>
 </message>
@@ -459,12 +467,20 @@
 <translation>正在检查</translation>
 </message>
 <message>
+<source>Checking…</source>
+<translation>正在批改…</translation>
+</message>
+<message>
 <source>Choose a lab</source>
 <translation>选择实验</translation>
 </message>
 <message>
 <source>Choose an answer first.</source>
 <translation>请先选择一个答案。</translation>
+</message>
+<message>
+<source>Choose another name</source>
+<translation>换一个名称</translation>
 </message>
 <message>
 <source>Choose k</source>
@@ -939,6 +955,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Finding outliers needs at least two rows.</source>
 <translation>寻找异常值至少需要两行。</translation>
+</message>
+<message>
+<source>Finishing the work that is under way…</source>
+<translation>正在完成进行中的工作…</translation>
 </message>
 <message>
 <source>First make “{name}” {sign} {value}.</source>
@@ -1661,6 +1681,10 @@ Weight α: {weight:.4g}</source>
 <translation>没有负特征值：在这些行上，Mercer 条件成立。</translation>
 </message>
 <message>
+<source>No file matches {pattern}.</source>
+<translation>没有与 {pattern} 匹配的文件。</translation>
+</message>
+<message>
 <source>No fold</source>
 <translation>不折叠</translation>
 </message>
@@ -1729,6 +1753,18 @@ Weight α: {weight:.4g}</source>
 <translation>不是核函数：有 {n} 个负特征值，最小为 {least:.3g}，因此问题不是凸的。</translation>
 </message>
 <message>
+<source>Not kept, as the file no longer has {n:this column|these columns}: {edit} of {names}.</source>
+<translation>文件中已没有相应的列，未能保留 {names} 的{edit}。</translation>
+</message>
+<message>
+<source>Not kept: the test rows of {name}. {why}</source>
+<translation>未能保留来自 {name} 的测试集。{why}</translation>
+</message>
+<message>
+<source>Not kept: {edit} of {names}. {why}</source>
+<translation>未能保留 {names} 的{edit}。{why}</translation>
+</message>
+<message>
 <source>Not scaled.</source>
 <translation>未缩放。</translation>
 </message>
@@ -1739,6 +1775,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Notes for the report</source>
 <translation>写入报告的笔记</translation>
+</message>
+<message>
+<source>Notes on {name}</source>
+<translation>关于 {name} 的笔记</translation>
 </message>
 <message>
 <source>Nothing</source>
@@ -2017,6 +2057,10 @@ Weight α: {weight:.4g}</source>
 <translation>高出最低值的百分点</translation>
 </message>
 <message>
+<source>Points that were painted or moved are not in the file, and are gone.</source>
+<translation>手绘或移动过的点不在文件中，未能保留。</translation>
+</message>
+<message>
 <source>Polynomial</source>
 <translation>多项式</translation>
 </message>
@@ -2051,10 +2095,6 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Predicted {name}</source>
 <translation>{name} 的预测值</translation>
-</message>
-<message>
-<source>Press “Set it up” first.</source>
-<translation>请先点击“准备好本步”。</translation>
 </message>
 <message>
 <source>Principal components</source>
@@ -2171,6 +2211,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Rename or merge classes</source>
 <translation>重命名或合并类别</translation>
+</message>
+<message>
+<source>Replace it</source>
+<translation>替换</translation>
 </message>
 <message>
 <source>Replaces the last</source>
@@ -2501,12 +2545,20 @@ Weight α: {weight:.4g}</source>
 <translation>已跳过最后一行：它是其他各行的合计。</translation>
 </message>
 <message>
+<source>Skipped {names}; the sheet says why.</source>
+<translation>已跳过 {names}，原因见成绩表。</translation>
+</message>
+<message>
 <source>Skipped {n} {n:row|rows} above the table: “{example}”.</source>
 <translation>已跳过表格上方的 {n} 行：“{example}”。</translation>
 </message>
 <message>
 <source>Skipped {n} {n:row|rows} below the table: “{example}”.</source>
 <translation>已跳过表格下方的 {n} 行：“{example}”。</translation>
+</message>
+<message>
+<source>Skipped: {why}</source>
+<translation>已跳过：{why}</translation>
 </message>
 <message>
 <source>Slice the full model</source>
@@ -2765,8 +2817,12 @@ Weight α: {weight:.4g}</source>
 <translation>文件似乎被截断了：最后一行（第 {row:,} 行）不完整。</translation>
 </message>
 <message>
-<source>The file was read afresh, without your edits. Undo brings them back.</source>
-<translation>文件已重新读取，不含你的修改。撤销可以找回它们。</translation>
+<source>The file was read afresh, without the edits that the project held.</source>
+<translation>文件已重新读取，项目中原有的修改未能保留。</translation>
+</message>
+<message>
+<source>The file's own {names} took the place of what you added.</source>
+<translation>文件自带的 {names} 取代了你添加的同名列。</translation>
 </message>
 <message>
 <source>The first pass tries PCA with centres and random rows. Automatic goes on if the data are small.</source>
@@ -2783,10 +2839,6 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The fold that is put to the test.</source>
 <translation>要检验的折叠。</translation>
-</message>
-<message>
-<source>The folder holds no foldgui projects.</source>
-<translation>这个文件夹里没有 foldgui 项目。</translation>
 </message>
 <message>
 <source>The folder holds no pictures. Put those of each class in a subfolder of its own.</source>
@@ -3041,6 +3093,10 @@ Weight α: {weight:.4g}</source>
 <translation>此视图中还没有完成的图。</translation>
 </message>
 <message>
+<source>There is no foldgui project to mark. {why}</source>
+<translation>没有可批改的 foldgui 项目。{why}</translation>
+</message>
+<message>
 <source>There is no sample “{name}”. There are {names}.</source>
 <translation>没有名为“{name}”的示例。现有示例：{names}。</translation>
 </message>
@@ -3079,6 +3135,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>These keep their real values at every order.</source>
 <translation>这些行在每一阶都保持真实值。</translation>
+</message>
+<message>
+<source>These rows are now the data.</source>
+<translation>这些样本现在是当前数据。</translation>
 </message>
 <message>
 <source>Thin classes</source>
@@ -3263,6 +3323,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Unfold</source>
 <translation>展开</translation>
+</message>
+<message>
+<source>Unsaved work</source>
+<translation>未保存的工作</translation>
 </message>
 <message>
 <source>Up</source>
@@ -3489,6 +3553,10 @@ Weight α: {weight:.4g}</source>
 <translation>另有 {n:,} 个</translation>
 </message>
 <message>
+<source>answers</source>
+<translation>答卷</translation>
+</message>
+<message>
 <source>fold to {n}</source>
 <translation>折叠到 {n} 维</translation>
 </message>
@@ -3497,8 +3565,8 @@ Weight α: {weight:.4g}</source>
 <translation>foldgui 项目</translation>
 </message>
 <message>
-<source>foldgui was not closed properly, and there is unsaved work from then.</source>
-<translation>foldgui 上次没有正常关闭，留下了未保存的工作。</translation>
+<source>foldgui was not closed properly, and there is unsaved work: {name}.</source>
+<translation>foldgui 上次未正常关闭，有未保存的工作：{name}。</translation>
 </message>
 <message>
 <source>hold out this share of each class</source>
@@ -3553,6 +3621,10 @@ Weight α: {weight:.4g}</source>
 <translation>{choices} 之一</translation>
 </message>
 <message>
+<source>or a folder of them</source>
+<translation>或存放项目的文件夹</translation>
+</message>
+<message>
 <source>prediction</source>
 <translation>预测</translation>
 </message>
@@ -3571,6 +3643,22 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>test rows, matched by column name</source>
 <translation>测试行，按列名对应</translation>
+</message>
+<message>
+<source>the kind</source>
+<translation>类型</translation>
+</message>
+<message>
+<source>the logarithm</source>
+<translation>对数变换</translation>
+</message>
+<message>
+<source>the renamed classes</source>
+<translation>类别重命名</translation>
+</message>
+<message>
+<source>the role</source>
+<translation>角色</translation>
 </message>
 <message>
 <source>their mean bends with the fit</source>
@@ -3737,8 +3825,44 @@ Weight α: {weight:.4g}</source>
 <translation>{name}（已缩放）</translation>
 </message>
 <message>
+<source>{name} already exists. Replace it?</source>
+<translation>{name} 已存在。要替换吗？</translation>
+</message>
+<message>
+<source>{name} cannot be replaced. It may be open in another program, such as Excel: close it there, or choose another name.</source>
+<translation>无法替换 {name}。它可能正在 Excel 等其他程序中打开：请先在那里关闭它，或换一个名称。</translation>
+</message>
+<message>
+<source>{name} could not be read again, so its {n:,} test {n:row was|rows were} kept as before.</source>
+<translation>无法重新读取 {name}，其中的 {n:,} 个测试样本按原样保留。</translation>
+</message>
+<message>
+<source>{name} holds the answers of {student}. Replace it?</source>
+<translation>{name} 中存有 {student} 的答案。要替换吗？</translation>
+</message>
+<message>
+<source>{name} is a file that this work reads, so it is not replaced. Choose another name.</source>
+<translation>{name} 是当前工作的输入文件，不能替换。请换一个名称。</translation>
+</message>
+<message>
+<source>{name} is a folder or a device. Choose another name.</source>
+<translation>{name} 是文件夹或设备。请换一个名称。</translation>
+</message>
+<message>
+<source>{name} is a foldgui project, so it is not replaced. Choose another name.</source>
+<translation>{name} 是 foldgui 项目，不能替换。请换一个名称。</translation>
+</message>
+<message>
 <source>{name} is damaged, or is not a foldgui project.</source>
 <translation>{name} 已损坏，或不是 foldgui 项目。</translation>
+</message>
+<message>
+<source>{name} is not a foldgui project.</source>
+<translation>{name} 不是 foldgui 项目。</translation>
+</message>
+<message>
+<source>{name} is read-only. Choose another name.</source>
+<translation>{name} 是只读文件。请换一个名称。</translation>
 </message>
 <message>
 <source>{name} lowered to {most:,}, the most that these data allow.</source>
@@ -3747,6 +3871,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{name} stores {n:,} numbers: {validation:.2%} in validation, {test:.2%} on the test rows.</source>
 <translation>{name} 存储 {n:,} 个数字：验证为 {validation:.2%}，测试为 {test:.2%}。</translation>
+</message>
+<message>
+<source>{name} was changed by another window or program since it was opened here. Replace those changes?</source>
+<translation>{name} 在此处打开后，已被其他窗口或程序修改。要覆盖那些修改吗？</translation>
 </message>
 <message>
 <source>{name}: {note}</source>
@@ -3761,12 +3889,20 @@ Weight α: {weight:.4g}</source>
 <translation>{count} 道题中答对 {n} 道。</translation>
 </message>
 <message>
+<source>{n} {n:answer was|answers were} never marked; see the report.</source>
+<translation>有 {n} 个答案未经批改，请查看报告。</translation>
+</message>
+<message>
 <source>{n} {n:cluster is|clusters are} empty: too few distinct rows.</source>
 <translation>有 {n} 个聚类是空的：互不相同的行太少。</translation>
 </message>
 <message>
 <source>{part}, balanced</source>
 <translation>{part}（平衡）</translation>
+</message>
+<message>
+<source>{path} cannot be read. It may be open in another program, or you may lack the permission.</source>
+<translation>无法读取 {path}。它可能正在其他程序中打开，或者你没有权限。</translation>
 </message>
 <message>
 <source>{path} cannot be read: {why}.</source>

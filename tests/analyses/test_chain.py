@@ -92,3 +92,31 @@ def test_mixing_in_real_rows_matches_a_plain_simulation():
     result = fg.RefitChain(mode="mix", real_share=0.1, rows=20, columns=3, orders=6, runs=RUNS).run()
     assert result.errors[-1] == pytest.approx(np.mean(errors), abs=4 * stats.sem(errors))
     assert result.expected() is None
+
+
+@pytest.mark.parametrize("noncentrality", [0.0, 3.0, 1001.0, 1e5])
+def test_the_non_central_chi_square_agrees_with_scipy(noncentrality):
+    from scipy.stats import ncx2
+
+    result = fg.NoiseChain(orders=5, runs=2, noise_mean=(noncentrality / 5) ** 0.5).run()
+    for share in (0.0005, 0.025, 0.5, 0.975):
+        quantile = result.square_quantiles(share, np.array([5]))
+        assert ncx2.cdf(quantile, 5, noncentrality) == pytest.approx(share, abs=2e-4)
+        assert result.square_shares(quantile, 5) == pytest.approx(share, abs=2e-4)
+
+
+@pytest.mark.parametrize("settings", [{"noise_mean": 1, "noise_spread": 1e-6}, {"noise_mean": 1000, "orders": 10_000}])
+def test_a_huge_non_centrality_never_reaches_scipys_series(settings, monkeypatch):
+    """The series holds the GIL for up to minutes."""
+
+    def short_series(values, degrees, noncentrality):
+        assert np.all(noncentrality < 1e4)
+        return degrees
+
+    for name in ("chndtr", "chndtrix"):
+        monkeypatch.setattr(f"scipy.special.{name}", short_series)
+    chain = fg.NoiseChain(runs=2, **settings)
+    result = chain.run()
+    median = result.square_quantiles(0.5, np.array([chain.orders]))
+    assert median == pytest.approx(chain.orders * (chain.noise_mean**2 + chain.noise_spread**2))
+    assert result.square_shares(median, chain.orders) == pytest.approx(0.5, abs=0.01)

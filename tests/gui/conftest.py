@@ -12,8 +12,8 @@ def ui(qtbot, monkeypatch):
     """The window on its first sample. pytest-qt fails the test on any exception in a slot."""
     application("en")
     driver = Driver()
-    monkeypatch.setattr(basic, "ask_path", lambda *_, **__: driver.paths.pop(0) if driver.paths else None)
-    monkeypatch.setattr(basic, "ask_to_save", lambda _: driver.saves.pop(0) if driver.saves else False)
+    for name in ("ask_path", "ask_to_save", "ask_to_replace", "tell"):
+        monkeypatch.setattr(basic, name, getattr(driver, name))
     driver.window.begin()
     driver.settle()
     driver.window.banner.hide()

@@ -2,8 +2,6 @@ import contextlib
 import html
 import io
 import re
-import subprocess
-import sys
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -14,7 +12,6 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication, QDialog
 
 import foldgui as fg
-from foldgui.base.places import writable_folder
 from foldgui.cli import main
 from foldgui.gui.figure.export import Paper, as_vector, numbers_behind
 from foldgui.gui.shell.reporting import pictures
@@ -96,34 +93,6 @@ def test_unsaved_work_is_asked_about_and_a_failed_save_keeps_the_window(ui, tmp_
     assert "cannot be written" in ui.window.banner.text.text()
     assert ui.window.close()
     assert open_project(tmp_path / "p.foldgui").work.data.left_out[0]
-
-
-CRASH = """
-import os
-from foldgui.gui.shell.app import Window, start_offscreen
-from foldgui.gui.shell.self_test import settle
-start_offscreen("en")
-window = Window()
-window.begin("sample:six-points")
-settle(window)
-window.workspace.edit(lambda work: work.edited("leaving_out", [2]))
-window.documents.autosave()
-settle(window)
-os._exit(9)
-"""
-
-
-def test_a_crash_is_recovered_and_a_living_windows_autosave_is_left_alone(ui):
-    ui.set(across=3)
-    ui.window.documents.autosave()
-    ui.settle()
-    assert not ui.window.open_another().documents.offer_recovery()
-    assert subprocess.call([sys.executable, "-c", CRASH]) == 9
-    assert ui.window.documents.offer_recovery()
-    ui.settle()
-    ui.press("Recover it")
-    assert (ui.workspace.data.left_out.tolist(), ui.workspace.unsaved) == ([0, 0, 1, 0, 0, 0], True)
-    assert len(list(writable_folder("autosave").glob("*.foldgui"))) == 1
 
 
 def export(ui, path, **paper):

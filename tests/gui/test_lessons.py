@@ -9,17 +9,19 @@ from PySide6.QtWidgets import QDialog
 
 from foldgui.gui.shell.window import Window
 from foldgui.gui.widgets.prose import typeset
-from foldgui.labs.lesson import LiveValues, built_in
+from foldgui.labs.checking import ShownValues
+from foldgui.labs.lesson import built_in
 from foldgui.project.file import open_project
 
 
 def right_and_wrong(step, work):
-    live = LiveValues(work, 0, lambda *_: None)
+    shown = ShownValues(work, step.show)
     if step.choices:
-        holding = [bool(condition) and live.holds(condition) for _, condition in step.choices]
-        right = holding.index(True) if any(holding) else [condition for _, condition in step.choices].index("")
+        conditions = [choice.condition for choice in step.choices]
+        holding = [condition is not None and shown.holds(condition) for condition in conditions]
+        right = holding.index(True) if any(holding) else conditions.index(None)
         return right, 1 - right
-    value = live.value(step.answer.split()[0]) * (100 if "as percent" in step.answer else 1)
+    value = shown.value(step.answer.path) * (100 if step.answer.in_percent else 1)
     return f"{value:.4f}" if value % 1 else f"{value:,.0f}", str(value * 1.5 + 7)
 
 
@@ -52,7 +54,7 @@ def test_every_step_of_every_lab(ui, name, language):
         assert answer(ui, wrong) + answer(ui, right) == "✗✓", step.title
         dock.forward.click()
         ui.settle()
-    assert len(ui.workspace.work.answers) == len(dock.lab.steps)
+    assert len(ui.workspace.lab_progress.answers) == len(dock.lab.steps)
 
 
 def test_both_languages_ask_the_same():
@@ -99,8 +101,8 @@ def test_the_manuals_own_lab_opens_beside_the_users_work_and_is_kept(ui, tmp_pat
     QTest.keyClicks(dock.prediction, " too late")
     assert answer(ui, "88.2") == "✓"
     ui.command("save", tmp_path / "p.foldgui")
-    work = open_project(tmp_path / "p.foldgui").work
-    assert (work.lab, [(one.given, one.right) for one in work.answers.values()]) == (
+    saved = open_project(tmp_path / "p.foldgui").lab_progress
+    assert (saved.lab, [(one.given, one.right) for one in saved.answers.values()]) == (
         text,
         [("most", None), ("88.2", True)],
     )
@@ -149,11 +151,11 @@ def test_answers_outlast_undo_and_a_change_of_language_and_reach_the_mark_sheet(
     ui.command("language:en")
     assert ui.workspace.stem == "=7-2-pca"
     ui.command("save", tmp_path / "a.foldgui")
-    answers = open_project(tmp_path / "a.foldgui").work.answers.values()
+    answers = open_project(tmp_path / "a.foldgui").lab_progress.answers.values()
     assert [(one.given, one.right, one.tries) for one in answers] == [
         ("95.9", True, 2),
         ("0.855", True, 1),
-        ("68", None, 0),
+        ("68", False, 1),
     ]
     ui.command("clear-answers")
     ui.command("save", tmp_path / "b.foldgui")
@@ -161,7 +163,7 @@ def test_answers_outlast_undo_and_a_change_of_language_and_reach_the_mark_sheet(
     ui.command("marks", tmp_path, tmp_path / "marks.csv")
     _, a, b, c = csv.reader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
     assert [a[0], *map(float, a[2:5])] == ["'=7", 2, 1, 5]
-    assert (b[:2], "damaged" in c[1]) == (["", "No answers"], True)
+    assert (b[0], b[-1], "damaged" in c[-1]) == ("", "No answers", True)
 
 
 def test_prose_loads_nothing_that_a_text_links_to(ui):

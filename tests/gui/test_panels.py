@@ -208,7 +208,7 @@ def test_merged_and_folded_rows_open_as_the_data(ui):
     kept = ui.panel.runner.result.trials[points.xy[:, 1].argmin()].kept
     ui.press("Open them as the data")
     assert len(ui.workspace.data) == len(kept)
-    ui.command("undo")
+    ui.press("Back to penguins")
     ui.view("merge/beside")
     ui.press("Open them as the data")
     assert (ui.workspace.data.name, len(ui.workspace.data), ui.workspace.unsaved) == (

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from foldgui.analyses.pca import Pca
 from foldgui.base.places import writable_folder
-from foldgui.gui.shell.documents import recent_files
 from foldgui.gui.shell.window import Window
+from foldgui.gui.state import preferences
 from foldgui.views.picture import Gallery, Labels
 
 
@@ -51,7 +51,7 @@ def test_a_dropped_file_is_one_click_from_a_biplot(ui, tmp_path):
     ui.panel.tabs.setCurrentIndex(1)
     ui.settle()
     assert sorted(ui.layers(Labels)[0].texts) == ["<5 mg", "=SUM(A1)", "a&b"]
-    assert recent_files() == [str(path)]
+    assert preferences.RECENT.get() == (path,)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,9 @@ from helpers import AWKWARD, ROOT, awkward_csv, problem
 
 import foldgui as fg
 from foldgui.data.describe import describe
-from foldgui.project.file import VERSION, Project, open_project, save
+from foldgui.project.file import Project, open_project, save
+from foldgui.project.migrations import VERSION
+from foldgui.project.recipe import DataEdit
 from foldgui.project.work import Work
 
 
@@ -38,18 +40,19 @@ def test_the_frozen_version_1_file_opens_whole():
     assert data.source.origin.startswith(b"id,")
     assert work.analysis("svm") == fg.Svm(c=3, kernel="linear", fold=2)
     assert work.analysis("kmeans").start == ((0, 0, 0), (1, 1, 1))
-    assert (work.notes, work.lab, work.lab_step) == ({"pca": "笔记"}, "2-pca", 1)
-    assert [answer.right for answer in work.answers.values()] == [True]
+    assert (work.notes, project.lab_progress.lab, project.lab_progress.step) == ({"pca": "笔记"}, "2-pca", 1)
+    assert [answer.right for answer in project.lab_progress.answers.values()] == [True]
     x = np.array([column.values for column in data.features]).T[~data.test & ~data.left_out]
     np.testing.assert_allclose(work.analysis("pca").run(data).variances, np.linalg.eigvalsh(np.corrcoef(x.T))[::-1])
 
 
 def test_the_frozen_version_2_file_opens_whole():
-    work = open_project(ROOT / "tests" / "frozen" / "version-2.foldgui").work
+    project = open_project(ROOT / "tests" / "frozen" / "version-2.foldgui")
+    work, progress = project.work, project.lab_progress
     target = work.data.target
-    assert (work.student, [(one.tries, one.choice) for one in work.answers.values()]) == ("学生 7", [(2, 1)])
+    assert (progress.student, [(one.tries, one.choice) for one in progress.answers.values()]) == ("学生 7", [(2, 1)])
     assert set(target.levels) == set(AWKWARD) - {"a&b"}
-    assert work.recipe[1] == ("with_renamed", [target.name, {"a&b": "类别"}])
+    assert work.recipe.edits[0] == DataEdit("with_renamed", (target.name, {"a&b": "类别"}))
     assert work.data.matched(fg.load(awkward_csv())).target.levels == target.levels
 
 
@@ -97,7 +100,7 @@ def test_mangled_projects_open_soundly_or_are_refused(tmp_path):
 
 KILLED = """
 import os, pathlib, sys, foldgui
-from foldgui.project.file import VERSION, Project, Work, save
+from foldgui.project.file import Project, Work, save
 data = foldgui.load("sample:mnist-5k")
 save(Project(Work(data), data.test), pathlib.Path(sys.argv[1]), lambda done, _: done > 0.4 and os._exit(9))
 """
@@ -115,3 +118,7 @@ def test_a_kill_or_a_full_disk_mid_save_leaves_the_old_file_whole(sample, tmp_pa
     assert list(tmp_path.iterdir()) == [path]
     assert subprocess.call([sys.executable, "-c", KILLED, path]) == 9
     assert describe(fg.load(path)) == describe(sample("penguins"))
+    assert len(list(tmp_path.iterdir())) == 2
+    monkeypatch.undo()
+    saved(sample("iris"), tmp_path / "q.foldgui")
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["p.foldgui", "q.foldgui"], "a draft stayed behind"

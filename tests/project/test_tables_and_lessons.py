@@ -11,7 +11,6 @@ import foldgui as fg
 from foldgui.labs.lesson import lab_text, parse
 from foldgui.project import tables
 from foldgui.project.tables import write_table
-from foldgui.views.panels import VIEWS
 
 TABLE = [("=name", [*AWKWARD, "-1", "@x"]), ("v", np.array([1 / 3, np.nan, -2, 1e-300, 5, 6, 7])), ("v", np.arange(7))]
 
@@ -67,7 +66,7 @@ def test_xlsx_keeps_text_as_it_is(tmp_path):
 )
 def test_a_mistake_in_a_lab_is_reported_with_its_line(lines, place):
     with problem("bad_lab") as caught:
-        parse(lines, VIEWS)
+        parse(lines)
     assert str(caught.value).startswith(f"Line {place} ")
 
 
@@ -81,7 +80,6 @@ def test_mangled_labs_parse_or_are_refused():
                 text[:at]
                 + rng.choice(["", "\n", "@", ".", "=", "[", "1e999", "|", " "])
                 + text[at + rng.randint(0, 5) :],
-                VIEWS,
             ).steps
         except fg.Problem as mistake:
             refused += mistake.name == "bad_lab"

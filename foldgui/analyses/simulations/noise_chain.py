@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses.result import Result, Table
+from foldgui.analyses.simulations import chi_square
 from foldgui.analyses.space import OnData, Space, with_test_rows
 from foldgui.base.problem import Notes
 from foldgui.base.progress import Progress, silent, stage
@@ -233,19 +234,16 @@ class ChainResult(Result):
 
     def square_quantiles(self, share: float, orders: np.ndarray) -> np.ndarray:
         """Of Σe², which is σ² times a χ², non-central if the noise has a mean."""
-        from scipy.special import chdtri, chndtrix
-
-        mean, spread = self.analysis.noise_mean, self.analysis.noise_spread
-        return spread**2 * (
-            chndtrix(share, orders, orders * (mean / spread) ** 2) if mean else chdtri(orders, 1 - share)
-        )
+        mean = self.analysis.noise_mean
+        spread = self.analysis.noise_spread
+        orders = np.atleast_1d(orders).astype(np.float64)
+        return spread**2 * chi_square.quantiles(share, orders, orders * (mean / spread) ** 2)
 
     def square_shares(self, limits: np.ndarray, order: int) -> np.ndarray:
         """The share of runs whose Σe² should lie below each limit."""
-        from scipy.special import chndtr
-
-        mean, spread = self.analysis.noise_mean, self.analysis.noise_spread
-        return chndtr(limits / spread**2, order, order * (mean / spread) ** 2)
+        mean = self.analysis.noise_mean
+        spread = self.analysis.noise_spread
+        return chi_square.shares_below(limits / spread**2, order, order * (mean / spread) ** 2)
 
     def finding(self, order: int | None = None) -> str:
         chain, order = self.analysis, order or self.analysis.orders

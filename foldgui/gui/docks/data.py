@@ -16,6 +16,7 @@ from foldgui.data.dataset import GAP_RULES, Dataset
 from foldgui.data.samples import credit_of
 from foldgui.gui.docks.dock import Dock
 from foldgui.gui.figure.look import Look
+from foldgui.gui.state.commands import Command
 from foldgui.gui.state.jobs import Jobs, Request
 from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets.basic import box, button, configured, holding, label, tip
@@ -112,7 +113,7 @@ class DataDock(Dock):
         # Otherwise the two scroll bars can make room for each other in turn, for ever.
         self.notes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.notes.document().setDocumentMargin(0)
-        self.options = button(tr("Import options…"), lambda: workspace.wanted.emit("import-options"))
+        self.options = button(tr("Import options…"), lambda: workspace.ask_for(Command.IMPORT_OPTIONS))
         self.model, self.view = ColumnsModel(self, workspace), QTableView()
         self._set_up_view()
         self.test, self.gaps, lower = QComboBox(), QComboBox(), QFormLayout()
@@ -133,9 +134,9 @@ class DataDock(Dock):
         upper.setContentsMargins(8, 0, 8, 6)
         lower.setContentsMargins(8, 6, 8, 6)
         lower.setSpacing(6)
-        self.furnish(holding(box(upper, self.view, lower, down=True, spacing=0, grow=1)), self.title)
+        self.set_contents(holding(box(upper, self.view, lower, down=True, spacing=0, grow=1)), self.title)
         self._shown: tuple[Dataset, Look] | None = None
-        workspace.look_changed.connect(self._refresh_in_sight)
+        workspace.look_changed.connect(self.refresh_in_sight)
 
     def _set_up_view(self) -> None:
         view = self.view
@@ -176,7 +177,9 @@ class DataDock(Dock):
         self._fit_notes()
         self.options.setVisible(data.source is not None)
         self.model.set_columns(data.columns)
-        self.jobs.submit(self, Request("", lambda _: gap_counts(data.columns), self.model.set_gaps, lambda _: None))
+        self.jobs.submit(
+            self, Request(work=lambda _: gap_counts(data.columns), done=self.model.set_gaps, failed=lambda _: None)
+        )
         self.view.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
         widest_role = max(metrics.horizontalAdvance(f"{tr(role)} ▾") for role in ROLES.values())
         for part, width in (
@@ -208,7 +211,7 @@ class DataDock(Dock):
         if place <= len(SHARES):
             self.workspace.edit(lambda work: work.edited("with_split", (0.0, *SHARES)[place], 0))
         elif place == len(SHARES) + 1:
-            self.workspace.wanted.emit("test-file")
+            self.workspace.ask_for(Command.TEST_FILE)
         self.refresh()
 
     def _choose_gaps(self, place: int) -> None:

@@ -1,25 +1,16 @@
-"""The frame of every dock, and the two simple ones: the table and the selection."""
+"""The frame of every dock."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QRect, Signal
 from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QDockWidget, QLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QLayout, QWidget
 
-from foldgui.base.text import brief, tr
-from foldgui.gui.figure.figure import Figure
+from foldgui.base.text import tr
 from foldgui.gui.state.jobs import Jobs
 from foldgui.gui.state.workspace import Workspace
-from foldgui.gui.widgets.basic import box, button, holding, label, tool
-from foldgui.gui.widgets.grid import Grid, Sheet
-from foldgui.views.effects import Select
-from foldgui.views.panels.parts import row_gallery
-from foldgui.views.picture import Picture
-
-SHOWN_IMAGES = 24
+from foldgui.gui.widgets.basic import box, holding, tool
 
 
 class Dock(QDockWidget):
@@ -32,12 +23,14 @@ class Dock(QDockWidget):
         super().__init__(title.replace("&", "&&"))
         self.setObjectName(name)
         self.setAccessibleName(title)
-        self.workspace, self.jobs, self.in_sight = workspace, jobs, False
+        self.workspace = workspace
+        self.jobs = jobs
+        self.in_sight = False
         self._moving = False
         self.visibilityChanged.connect(self._note_sight)
-        workspace.changed.connect(self._refresh_in_sight)
+        workspace.changed.connect(self.refresh_in_sight)
 
-    def furnish(self, body: QWidget, *head: QWidget | QLayout) -> None:
+    def set_contents(self, body: QWidget, *head: QWidget | QLayout) -> None:
         """`head` goes into the title bar, by whose empty part the dock is dragged."""
         floater = tool("float", tr("Float or dock this panel"), self._float)
         bar = box(*head, floater, tool("close", tr("Close this panel"), self.close), spacing=0, grow=0)
@@ -87,11 +80,11 @@ class Dock(QDockWidget):
             if part:  # to Qt a dock behind another tab is visible, and the Tab key would walk into it
                 part.setEnabled(visible)
         if visible:
-            self._refresh_in_sight()
+            self.refresh_in_sight()
         else:
             self.rest()
 
-    def _refresh_in_sight(self) -> None:
+    def refresh_in_sight(self) -> None:
         if self.in_sight and not self.workspace.is_empty:
             self.refresh()
 
@@ -100,60 +93,3 @@ class Dock(QDockWidget):
 
     def rest(self) -> None:
         """It has gone out of sight."""
-
-
-class TableDock(Dock):
-    def __init__(self, workspace: Workspace, jobs: Jobs) -> None:
-        super().__init__("table", tr("Table"), workspace, jobs)
-        self.grid = Grid(workspace, jobs)
-        self.furnish(self.grid, label(tr("Click a name to sort. Marked rows light up in every picture."), "soft"))
-
-    def refresh(self) -> None:
-        if self.grid.cells.sheet.data is not self.workspace.data:
-            self.grid.show_sheet(Sheet.of_data(self.workspace.data))
-
-
-class SelectionDock(Dock):
-    def __init__(self, workspace: Workspace, jobs: Jobs) -> None:
-        super().__init__("selection", tr("Selection"), workspace, jobs)
-        self.title = label(tr("Selection"), "heading")
-        self.hint = label(
-            tr("Click a point, or draw a lasso round some. They light up in every panel."), "soft", wrap=True
-        )
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.hint.setMargin(12)
-        self.grid, self.pages = Grid(workspace, jobs, selects=False), QStackedWidget()
-        self.figure = Figure(self.pages)
-        self.figure.asked.connect(self._asked)
-        for page in (self.hint, self.grid, self.figure):
-            self.pages.addWidget(page)
-        self.leave = button(tr("Leave out"), lambda: workspace.wanted.emit("leave-out"))
-        self.bring = button(tr("Bring back"), lambda: workspace.wanted.emit("bring-back"))
-        self.furnish(
-            holding(box(self.pages, box(self.leave, self.bring, margin=6), down=True, spacing=0, grow=0)), self.title
-        )
-        self._shown: tuple[Any, ...] = ()
-        workspace.selection_changed.connect(self._refresh_in_sight)
-        workspace.look_changed.connect(self._refresh_in_sight)
-
-    def _asked(self, effect: Select) -> None:
-        self.workspace.select(effect.rows)
-
-    def refresh(self) -> None:
-        data, selection = self.workspace.data, self.workspace.selection
-        now = (data, selection, self.workspace.look)
-        if self._shown and all(new is old for new, old in zip(now, self._shown)):
-            return
-        self._shown = now
-        rows = np.zeros(0, int) if selection is None else np.flatnonzero(selection)
-        self.title.setText(tr("Selection: {n:,} {n:row|rows}", n=len(rows)) if len(rows) else tr("Selection"))
-        self.leave.setEnabled(not data.left_out[rows].all())
-        self.bring.setEnabled(bool((data.left_out[rows] if len(rows) else data.left_out).any()))
-        self.bring.setText(tr("Bring back") if len(rows) else tr("Bring all back"))
-        images = data.images is not None and len(rows) > 0
-        self.pages.setCurrentWidget(self.figure if images else self.grid if len(rows) else self.hint)
-        self.grid.show_sheet(Sheet.of_table([]) if images or not len(rows) else Sheet.of_data(data, rows))
-        self.figure.set_look(self.workspace.look)
-        shown = rows[:SHOWN_IMAGES]
-        captions = [brief(data.target.text(row) if data.target else data.row_name(row)) for row in shown]
-        self.figure.show_picture(Picture([row_gallery(data, shown, captions)] if images else []))

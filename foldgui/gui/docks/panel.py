@@ -19,7 +19,7 @@ from foldgui.gui.state.jobs import Jobs
 from foldgui.gui.state.runner import Runner
 from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets.basic import box, configured, holding, literal, one_shot, tool
-from foldgui.project.work import FOLD, Work
+from foldgui.project.work import Work
 from foldgui.views.effects import Change, Edit, Effect, Select
 from foldgui.views.picture import Picture
 from foldgui.views.scene import Inputs, PanelPlan, View
@@ -64,7 +64,7 @@ class Panel(Dock):
         share.setText(tr("Export"))
         share.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         body = box(box(self.stage, self.side, spacing=0, grow=0), self.stage.foot, down=True, spacing=0, grow=0)
-        self.furnish(holding(body), box(self.tabs, None), share)
+        self.set_contents(holding(body), box(self.tabs, None), share)
         self.setFocusProxy(self.tabs)
         self._dress()
 
@@ -75,7 +75,7 @@ class Panel(Dock):
 
     @property
     def view(self) -> View:
-        return self.plan.view(self.workspace.work.settings.get(self.plan.group, {}).get("view"))
+        return self.plan.chosen_view(self.workspace.work)
 
     @property
     def is_complete(self) -> bool:
@@ -86,7 +86,7 @@ class Panel(Dock):
         self.show_view(self.plan.views[place].name)
 
     def show_view(self, name: str) -> None:
-        self.workspace.amend(lambda work: work.with_settings(self.plan.group, {"view": name}))
+        self.workspace.amend(lambda work: work.with_view(self.plan.name, name))
 
     def refresh(self) -> None:
         with QSignalBlocker(self.tabs):
@@ -139,7 +139,7 @@ class Panel(Dock):
     def _show_side(self) -> None:
         work, view = self.workspace.work, self.view
         groups = [
-            work.options(self.plan.group, self.plan.options),
+            work.options_of(self.plan.name, self.plan.options),
             *([work.analysis(view.analysis)] if view.analysis else []),
         ]
         same_view = self._drawn is not None and self._drawn.view is view
@@ -158,7 +158,7 @@ class Panel(Dock):
     def _dress(self) -> None:
         self.figure.set_look(self.workspace.look)
         self.side.rebuild()
-        self._refresh_in_sight()
+        self.refresh_in_sight()
 
     def _follow_selection(self) -> None:
         self.figure.set_selection(self.workspace.selection)
@@ -171,7 +171,7 @@ class Panel(Dock):
             self.carry_out(self.picture.table_pick(place))
 
     def _command(self, name: str) -> None:
-        self._request() if name == "again" else self.workspace.wanted.emit(name)
+        self._request() if name == "again" else self.workspace.command_wanted.emit(name)
 
     def _pop_up(self, at: QPoint) -> None:
         menu = QMenu(self)
@@ -200,10 +200,14 @@ class Panel(Dock):
         if "start" in own and values.keys() & {"k", "init", "seed"}:  # or the dragged centres would overrule them
             values.setdefault("start", None)
         for key, value in values.items():
-            group = FOLD if key in specs(Folding) else name if key in own else self.plan.group
-            work = work.with_settings(group, {key: value})
+            is_setting = key in own or key in specs(Folding)
+            work = (
+                work.with_settings(name, {key: value})
+                if is_setting
+                else work.with_options(self.plan.name, {key: value})
+            )
         if change.view:
-            work = work.with_settings(self.plan.group, {"view": change.view})
+            work = work.with_view(self.plan.name, change.view)
         if name:
             work.analysis(name)  # refuses a bad value before it is kept
-        return before if work.settings == before.settings else work
+        return before if vars(work) == vars(before) else work

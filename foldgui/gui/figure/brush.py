@@ -44,13 +44,13 @@ class Brush:
         if self._last_added is not None and (at - self._last_added).manhattanLength() <= BRUSH_STEP:
             return None
         self._last_added = at
-        return Edit(lambda work: work.with_data(painting.with_point(work.data, self._features_at(at), self._label)))
+        return Edit(lambda work: work.with_painted(painting.with_point(work.data, self._features_at(at), self._label)))
 
     def move(self, at: QPointF) -> Edit | None:
         row = self._held_row
         if row is None:
             return None
-        return Edit(lambda work: work.with_data(painting.with_moved(work.data, row, self._features_at(at))))
+        return Edit(lambda work: work.with_painted(painting.with_moved(work.data, row, self._features_at(at))))
 
     def erase(self, at: QPointF) -> Edit | None:
         row = self._row_at(at)
@@ -61,6 +61,6 @@ class Brush:
         def erased(work: Work) -> Work:
             if work.data is not shown:  # erasing renumbers the rows, so a picture of older data must not erase again
                 return work
-            return work.with_data(painting.erased(work.data, np.array([row])))
+            return work.with_painted(painting.erased(work.data, np.array([row])))
 
         return Edit(erased)

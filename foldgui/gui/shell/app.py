@@ -6,7 +6,7 @@ from types import TracebackType
 
 from PySide6.QtWidgets import QApplication
 
-from foldgui.gui.shell.system import Collector, log_error, preferred_language, speak
+from foldgui.gui.shell.system import Collector, log_error, preferred_language, use_language
 from foldgui.gui.shell.window import Window
 
 
@@ -19,7 +19,7 @@ def application(language: str) -> QApplication:
         app.setStyle("Fusion")
         # Painting gives up the interpreter hundreds of times, and waits this long for it while a worker runs Python.
         sys.setswitchinterval(0.0001)
-    speak(language)
+    use_language(language)
     return app
 
 

@@ -1,124 +1,198 @@
-"""Opening and saving: data, projects, and the autosaved copy that outlives a crash."""
+"""Opening data and projects, and reading them again. Until something has been read whole, what is open stays."""
 
-import json
-import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-import numpy as np
-from PySide6.QtCore import QLockFile, QObject, Signal
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
-from foldgui.base.places import writable_folder
 from foldgui.base.problem import Problem
-from foldgui.base.progress import Progress
-from foldgui.base.text import tr
+from foldgui.base.progress import Progress, stage
+from foldgui.base.text import brief, sentences, tr
 from foldgui.data import painting
 from foldgui.data.dataset import Dataset
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers import read
-from foldgui.gui.state.jobs import Jobs, Request
+from foldgui.gui.shell.autosave import Autosave, Orphan
+from foldgui.gui.shell.saving import Saving
+from foldgui.gui.state import preferences
+from foldgui.gui.state.jobs import READING, Jobs, Request
 from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets import basic
 from foldgui.gui.widgets.banner import Banner, Offer
 from foldgui.gui.widgets.dialogs import ImportDialog
-from foldgui.gui.widgets.theme import preferences
 from foldgui.labs.lesson import is_lab
-from foldgui.project.file import SUFFIX, Project, is_project, open_project, save
-from foldgui.project.loading import SAMPLE, load, load_like, notes_from, reread
-from foldgui.project.work import Work, work_on
+from foldgui.project.document import Document, ProjectFile
+from foldgui.project.file import Project, is_project, open_project
+from foldgui.project.loading import SAMPLE, load, load_like, notes_from
+from foldgui.project.reloading import Reloaded, reloaded
+from foldgui.project.work import Work, load_of, work_on
 
-RECENT = 10
-AUTOSAVE_SECONDS = 15
+T = TypeVar("T")
+Source = str | Path | bytes  # "sample:NAME", a file or folder, or pasted cells
+
+FIRST_SAMPLE = f"{SAMPLE}penguins"
+MOST_RECENT = 10
 # Problems that Import options may get round.
 MISREAD = ("ragged_row", "open_quote", "cut_off", "no_rows", "not_a_table", "wrong_encoding")
-
-
-def recent_files() -> list[str]:
-    return list(json.loads(str(preferences().value("recent", "[]"))))
 
 
 class Documents(QObject):
     opened = Signal(str)  # a project's layout, or ""
     lab_found = Signal(object)  # the path of a lab file, which was to be opened like data
 
-    def __init__(self, window: QMainWindow, workspace: Workspace, jobs: Jobs, banner: Banner) -> None:
+    def __init__(
+        self, window: QWidget, workspace: Workspace, jobs: Jobs, banner: Banner, saving: Saving, autosave: Autosave
+    ) -> None:
         super().__init__(window)
-        self._window, self._workspace, self._jobs, self._banner = window, workspace, jobs, banner
-        self._spare = writable_folder("autosave") / f"{secrets.token_hex(8)}{SUFFIX}"
-        self._lock = _lock_of(self._spare)
-        self._lock.tryLock(0)
-        self._recovered: Path | None = None
-        self._timer = basic.one_shot(self, self.autosave)
-        workspace.changed.connect(self._plan_autosave)
-
-    def may_replace(self, closing: bool = False) -> bool:
-        """Offers to save unsaved work. False if the user wants to stay, or if saving failed."""
-        self._jobs.finish_vital()
-        if not (self._workspace.unsaved if closing else self._workspace.at_stake):
-            return True
-        answer = basic.ask_to_save(self._window)
-        if answer:
-            self.save()
-            self._jobs.finish_vital()
-        return answer is False or not self._workspace.unsaved
+        self._window = window
+        self._workspace = workspace
+        self._jobs = jobs
+        self._banner = banner
+        self._saving = saving
+        self._autosave = autosave
 
     def choose(self, folder: bool = False) -> None:
         if path := basic.ask_path(self._window, tr("Open"), folder=folder):
             self.open(path)
 
-    def open(self, source: str | Path | bytes) -> None:
-        """A file, folder or project, "sample:NAME", or pasted cells. If it fails, what is open stays."""
+    def open(self, source: Source) -> None:
         if isinstance(source, str) and not source.startswith(SAMPLE):
             source = Path(source)
+        refuse = partial(self._refuse, source)
         if isinstance(source, Path) and not self._workspace.is_empty and is_lab(source):
             self.lab_found.emit(source)
-            return
-        if not self.may_replace():
+        elif isinstance(source, Path) and is_project(source):
+            self._replace(partial(open_project, source), partial(self._take_project, source), refuse, answers_too=True)
+        else:
+            self._replace(lambda progress: load(source, progress=progress), partial(self._take_data, source), refuse)
+
+    def paste(self) -> None:
+        self.open(QApplication.clipboard().text().encode(errors="replace"))
+
+    def paint(self) -> bool:
+        if not self._saving.may_replace():
+            return False
+        self._jobs.cancel(READING)
+        self._take(Document(Work(painting.blank())))
+        return True
+
+    def open_made(self, make: Callable[[], Dataset]) -> None:
+        """Rows that were generated or merged from the open data. One click leads back."""
+        old = self._workspace.document
+
+        def take(data: Dataset) -> None:
+            self._take(Document(Work(data), is_saved=False))
+            back = (tr("Back to {name}", name=brief(old.now.work.data.name, 24)), partial(self._go_back, old))
+            self._banner.say(tr("These rows are now the data."), [back], warning=False)
+
+        self._replace(lambda _: make(), take, self._workspace.refused.emit)
+
+    def recover(self, orphan: Orphan) -> None:
+        def take(project: Project) -> None:
+            self._open_project(project, orphan.file, is_saved=False)
+            self._autosave.adopt(orphan)
+
+        self._replace(partial(open_project, orphan.path), take, partial(self._refuse, orphan.path), answers_too=True)
+
+    def reload(self, **changes: Any) -> None:
+        """`changes` are to the import options."""
+        if source := self._workspace.data.source:
+            self._reload_from(partial(read, source.origin, replace(source.asked, **changes)))
+
+    def import_options(self) -> None:
+        source = self._workspace.data.source
+        document = self._workspace.document
+        if source is None:
             return
 
-        def reading(progress: Progress) -> Project | Work:
-            if isinstance(source, Path) and is_project(source):
-                return open_project(source, progress)
-            return work_on(load(source, progress=progress), source)
+        def take(data: Dataset) -> None:
+            assert data.source is not None
+            if self._workspace.document is document and data.source.used.sheet == source.used.sheet:
+                self._reload_from(lambda _: data)
+            else:  # another sheet is other data, to which neither the notes nor the project belong
+                self._take_previewed(source.origin, data)
 
+        self._ask_options(source.origin, source.asked, take)
+
+    def choose_test_file(self) -> None:
+        with self._jobs.holding_data():
+            path = basic.ask_path(self._window, tr("Test rows"))
+        if path:
+            self._join_test_file(path)
+
+    def _read(
+        self, work: Callable[[Progress], T], done: Callable[[T], object], failed: Callable[[Problem], object]
+    ) -> None:
         self._jobs.submit(
-            "open", Request(tr("Reading"), reading, partial(self._arrive, source), partial(self._refuse, source))
+            READING, Request(title=tr("Reading"), work=self._autosave.before(work), done=done, failed=failed)
         )
 
-    def _arrive(self, source: str | Path | bytes, read: Project | Work) -> None:
-        if isinstance(source, Path):
-            known = dict.fromkeys([str(source.absolute()), *recent_files()])
-            preferences().setValue("recent", json.dumps(list(known)[:RECENT]))
-        if not self._workspace.is_empty:
-            self._banner.hide()
-        if isinstance(read, Project):
-            self._take_project(read, source if isinstance(source, Path) else None)
-        else:
-            self.take(read, saved=not isinstance(source, bytes))
+    def _replace(
+        self,
+        work: Callable[[Progress], T],
+        take: Callable[[T], object],
+        failed: Callable[[Problem], object],
+        answers_too: bool = False,
+    ) -> None:
+        """Reads what takes the document's place. The user is asked again if they have gone on working meanwhile."""
+        if not self._saving.may_replace(answers_too):
+            return
+        agreed = self._workspace.state
 
-    def _take_project(self, project: Project, path: Path | None) -> None:
-        self._workspace.open(project.work, path and path.absolute(), saved=path is not None)
-        self._workspace.select(np.flatnonzero(project.selection))
+        def arrive(found: T) -> None:
+            if self._workspace.state == agreed or self._saving.may_replace(answers_too):
+                take(found)
+
+        self._read(work, arrive, failed)
+
+    def _take_data(self, source: Source, data: Dataset) -> None:
+        self._remember(source)
+        self._take(Document(work_on(data, source), is_saved=not isinstance(source, bytes)))
+        self._raise_doubts(data)
+
+    def _take_previewed(self, source: Path | bytes, data: Dataset) -> None:
+        self._replace(lambda _: data, partial(self._take_data, source), self._workspace.refused.emit)
+
+    def _take(self, document: Document) -> None:
+        self._clear_banner()
+        self._workspace.open(document)
+        self.opened.emit("")
+
+    def _go_back(self, document: Document) -> None:
+        self._replace(lambda _: document, self._take, self._workspace.refused.emit)
+
+    def _take_project(self, path: Path, project: Project) -> None:
+        self._remember(path)
+        progress = project.lab_progress
+        is_handout = bool(progress.lab) and not progress.student
+        self._open_project(project, ProjectFile(path.absolute(), project.revision, progress.student, is_handout))
+
+    def _open_project(self, project: Project, file: ProjectFile | None, is_saved: bool = True) -> None:
+        document = Document(project.work, file, is_saved=is_saved)
+        document.select(project.selection)
+        self._clear_banner()
+        self._workspace.open(document, project.lab_progress, is_saved=is_saved)
         self.opened.emit(project.layout)
 
-    def take(self, work: Work, saved: bool = True) -> None:
-        """Fresh work. An open lab and its answers go along."""
-        old = self._workspace.work
-        carried = work.with_lab_of(old)
-        self._workspace.open(carried, saved=saved and not old.answers)
-        self.opened.emit("")
-        self._raise_doubts(work.data)
+    def _clear_banner(self) -> None:
+        """What it says is about the data that go. A message from before the first data, such as the welcome, stays."""
+        if not self._workspace.is_empty:
+            self._banner.hide()
+
+    @staticmethod
+    def _remember(source: Source) -> None:
+        if isinstance(source, Path):
+            recent = dict.fromkeys([source.absolute(), *preferences.RECENT.get()])
+            preferences.RECENT.set(tuple(recent)[:MOST_RECENT])
 
     def _raise_doubts(self, data: Dataset) -> None:
         """The notes that only the user can settle go into the banner."""
         options = [(tr("Import options…"), self.import_options)]
         offers: dict[str, Sequence[Offer]] = {
-            "rows_lost": (),
-            "edits_lost": (),
             "ambiguous_number": options,
             "header_short": options,
             "nd_as_gap": [(tr("It means not detected"), partial(self.reload, nd_is_low=True))],
@@ -128,147 +202,58 @@ class Documents(QObject):
         if name := next((name for name in offers if name in notes), None):
             self._banner.say(str(notes[name]), offers[name], warning=name != "case_twins")
 
-    def _refuse(self, source: str | Path | bytes, problem: Problem) -> None:
+    def _refuse(self, source: Source, problem: Problem) -> None:
         offers = []
         if not isinstance(source, str) and problem.name in MISREAD:
-            offers.append((tr("Import options…"), partial(self.import_options, source)))
+            ask = partial(self._ask_options, source, ImportOptions(), partial(self._take_previewed, source))
+            offers.append((tr("Import options…"), ask))
         self._banner.say(f"{source.name}: {problem}" if isinstance(source, Path) else str(problem), offers)
-        if self._workspace.is_empty and source != f"{SAMPLE}penguins":
-            self.open(f"{SAMPLE}penguins")
+        if self._workspace.is_empty and source != FIRST_SAMPLE:
+            self.open(FIRST_SAMPLE)
 
-    def paste(self) -> None:
-        self.open(QApplication.clipboard().text().encode(errors="replace"))
+    def _ask_options(self, origin: Path | bytes, options: ImportOptions, take: Callable[[Dataset], None]) -> None:
+        def reading(chosen: ImportOptions) -> Callable[[Progress], Dataset]:
+            return self._autosave.before(partial(read, origin, chosen))
 
-    def paint(self) -> bool:
-        if allowed := self.may_replace():
-            self._jobs.cancel("open")
-            self.take(Work(painting.blank()))
-        return allowed
+        ImportDialog(self._window, self._workspace, self._jobs, reading, options, take).open()
 
-    def open_made(self, make: Callable[[], Dataset]) -> None:
-        if self.may_replace():
-            self._submit(lambda _: Work(make()), lambda work: self.take(work, saved=False))
-
-    def _submit(self, work: Callable[[Progress], Any], done: Callable[[Any], Any]) -> None:
-        self._jobs.submit("open", Request(tr("Reading"), work, done, self._workspace.refused.emit))
-
-    def reload(self, **changes: Any) -> None:
-        if source := self._workspace.data.source:
-            self._reread(partial(read, source.origin, replace(source.asked, **changes)))
-
-    def _reread(self, reading: Callable[[Progress], Dataset]) -> None:
+    def _reload_from(self, reading: Callable[[Progress], Dataset]) -> None:
+        document = self._workspace.document
         old = self._workspace.work
 
-        def done(fresh: Work) -> None:
-            self._workspace.edit(lambda work: replace(work, data=fresh.data, recipe=fresh.recipe))
+        def work(progress: Progress) -> tuple[Dataset, Reloaded]:
+            data = reading(stage(progress, 0, 0.8))
+            return data, reloaded(old, data, stage(progress, 0.8, 1))
+
+        def done(found: tuple[Dataset, Reloaded]) -> None:
+            data, fresh = found
+            if self._workspace.document is not document or self._workspace.data.source is not old.data.source:
+                return
+            if self._workspace.data is not old.data:  # edits were made meanwhile, and they are kept too
+                self._reload_from(lambda _: data)
+                return
+            change = partial(replace, data=fresh.work.data, recipe=fresh.work.recipe)
+            self._workspace.edit(change, moves=fresh.moves)
             self._banner.hide()
-            self._raise_doubts(fresh.data)
+            self._raise_doubts(data)
+            if fresh.losses:
+                self._banner.say(sentences(*fresh.losses), [(tr("Undo"), self._workspace.undo)])
 
-        self._submit(lambda progress: reread(old, reading(progress)), done)
+        self._read(work, done, self._workspace.refused.emit)
 
-    def import_options(self, failed: Path | bytes | None = None) -> None:
-        """For the open file, or for one that could not be read."""
-        window, source = (self._window, self._workspace, self._jobs), self._workspace.data.source
-        if failed is not None:
-            ImportDialog(*window, failed, ImportOptions(), lambda data: self.take(work_on(data, failed))).open()
-        elif source:
-            ImportDialog(*window, source.origin, source.asked, lambda data: self._reread(lambda _: data)).open()
+    def _join_test_file(self, path: Path) -> None:
+        document = self._workspace.document
+        old = self._workspace.work
 
-    def choose_test_file(self) -> None:
-        if path := basic.ask_path(self._window, tr("Test rows")):
-            old = self._workspace.work
+        def work(progress: Progress) -> Work:
+            other = load_like(path, old.data, progress)
+            joined = old.with_test(other, load_of(other, path))
+            return replace(joined, data=replace(joined.data, notes=(*old.data.notes, *notes_from(other))))
 
-            def done(joined: Work) -> None:
-                self._workspace.edit(
-                    lambda work: (
-                        replace(work, data=joined.data, recipe=joined.recipe) if work.data is old.data else work
-                    )
-                )
+        def done(joined: Work) -> None:
+            if self._workspace.data is old.data:
+                self._workspace.edit(partial(replace, data=joined.data, recipe=joined.recipe))
+            elif self._workspace.document is document:  # it was edited meanwhile
+                self._join_test_file(path)
 
-            def joining(progress: Progress) -> Work:
-                other = load_like(path, old.data, progress)
-                joined = old.with_test(work_on(other, path))
-                return replace(joined, data=replace(joined.data, notes=(*old.data.notes, *notes_from(other))))
-
-            self._submit(joining, done)
-
-    def _project(self) -> Project:
-        workspace = self._workspace
-        selection = np.zeros(len(workspace.data), bool) if workspace.selection is None else workspace.selection
-        return Project(workspace.work, selection, layout_of(self._window))
-
-    def save(self, ask: bool = False) -> None:
-        moment = self._workspace.now
-        path = None if ask else moment.path
-        kinds = f"{tr('foldgui project')} (*{SUFFIX})"
-        if not (path := path or basic.ask_path(self._window, tr("Save"), kinds, self._workspace.stem)):
-            return
-
-        def done(_: None) -> None:
-            self._workspace.mark_saved(moment, path)
-            self._workspace.told.emit(tr("Saved {name}.", name=path.name))
-
-        self._jobs.submit(
-            "save",
-            Request(tr("Saving"), partial(save, self._project(), path), done, self._workspace.refused.emit, vital=True),
-        )
-
-    def _plan_autosave(self) -> None:
-        if not self._timer.isActive():
-            cells = len(self._workspace.data) * len(self._workspace.data.columns)
-            self._timer.start(int(1000 * AUTOSAVE_SECONDS * (1 + cells / 1e7)))  # large data take the disk longer
-
-    def autosave(self) -> None:
-        def failed(problem: Problem) -> None:
-            self._workspace.told.emit(tr("Autosave failed: {why}", why=str(problem)))
-
-        if self._workspace.unsaved:
-            self._jobs.submit(
-                "autosave", Request("", partial(save, self._project(), self._spare), self._drop_recovered, failed)
-            )
-        elif not self._jobs.has("autosave"):
-            self._spare.unlink(missing_ok=True)
-
-    def _drop_recovered(self, _: None = None) -> None:
-        if self._recovered:
-            self._recovered.unlink(missing_ok=True)
-        self._recovered = None
-
-    def offer_recovery(self) -> bool:
-        """An autosaved file whose lock no living window holds was left by a crash."""
-        for path in sorted(self._spare.parent.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
-            if path != self._spare and (lock := _lock_of(path)).tryLock(0):
-                lock.unlock()
-                offers = [
-                    (tr("Recover it"), partial(self._recover, path)),
-                    (tr("Discard it"), partial(path.unlink, missing_ok=True)),
-                ]
-                self._banner.say(tr("foldgui was not closed properly, and there is unsaved work from then."), offers)
-                return True
-        return False
-
-    def _recover(self, path: Path) -> None:
-        def done(project: Project) -> None:
-            self._take_project(project, None)
-            self._recovered = path  # it goes only once this window has its own copy
-            self.autosave()
-
-        if self.may_replace():
-            self._submit(partial(open_project, path), done)
-
-    def close(self) -> None:
-        """After the jobs have ended."""
-        self._timer.stop()
-        self._drop_recovered()
-        self._spare.unlink(missing_ok=True)
-        self._lock.unlock()
-
-
-def _lock_of(path: Path) -> QLockFile:
-    lock = QLockFile(str(path.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # stale only when its process is gone
-    return lock
-
-
-def layout_of(window: QMainWindow) -> str:
-    return bytes(window.saveState().toBase64().data()).decode()
+        self._read(work, done, self._workspace.refused.emit)

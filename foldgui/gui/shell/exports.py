@@ -1,180 +1,209 @@
 """Handing results on: figures, numbers, predictions, scripts and the report."""
 
-import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from foldgui.analyses.result import Table
 from foldgui.base.files import replacing
-from foldgui.base.problem import Problem
-from foldgui.base.progress import Progress
-from foldgui.base.text import sentences, tr
+from foldgui.base.problem import Notes, Problem
+from foldgui.base.progress import Progress, stage
+from foldgui.base.text import listing, sentences, tr
 from foldgui.gui.docks.panel import Panel
-from foldgui.gui.figure.export import Paper, as_raster, as_vector, encoded, numbers_behind
+from foldgui.gui.figure.export import Paper, as_raster, as_vector, encoded
 from foldgui.gui.shell import reporting
-from foldgui.gui.state.jobs import Jobs, Request
-from foldgui.gui.state.workspace import Workspace
+from foldgui.gui.shell.asking import ask_destination
+from foldgui.gui.shell.autosave import Autosave
+from foldgui.gui.shell.dock_window import DockWindow
+from foldgui.gui.state import preferences
+from foldgui.gui.state.jobs import Request
 from foldgui.gui.widgets import basic
 from foldgui.gui.widgets.dialogs import FormDialog
-from foldgui.gui.widgets.theme import preferences
-from foldgui.project.file import SUFFIX
+from foldgui.labs.checking import marked
+from foldgui.labs.marks import files_in, mark_sheet
+from foldgui.project.lab_progress import LabProgress
 from foldgui.project.loading import load_like, notes_from
-from foldgui.project.marks import mark_sheet
 from foldgui.project.script import script
 from foldgui.project.tables import data_table, write_table
+from foldgui.project.work import Titles
 from foldgui.views.effects import Predict
-from foldgui.views.picture import Picture
-from foldgui.views.scene import Titles
+from foldgui.views.picture import Picture, numbers_behind
 
+T = TypeVar("T")
 
-def remembered_paper() -> Paper:
-    return Paper(**json.loads(str(preferences().value("paper", "{}"))))
+TABLE_KINDS = {".csv": "CSV", ".xlsx": "Excel"}
+REPORT_KINDS = {".html": "HTML", ".pdf": "PDF"}
+CLIPBOARD_DPI = 300  # at most; other programs paste a finer image far too large
 
 
 class Exports(QObject):
-    def __init__(self, window: QWidget, workspace: Workspace, jobs: Jobs) -> None:
+    def __init__(self, window: DockWindow, autosave: Autosave) -> None:
         super().__init__(window)
-        self._window, self._workspace, self._jobs = window, workspace, jobs
-
-    def _submit(
-        self, key: Any, work: Callable[[Progress], Any], done: Callable[[Any], Any], vital: bool = False
-    ) -> None:
-        def finish(result: Any) -> None:
-            try:
-                done(result)
-            except Problem as problem:
-                self._workspace.refused.emit(problem)
-
-        self._jobs.submit(
-            ("export", key), Request(tr("Exporting"), work, finish, self._workspace.refused.emit, vital=vital)
-        )
-
-    def _write(self, path: Path, work: Callable[[Progress], Any], notes: Sequence[Problem] = ()) -> None:
-        """`work` may add to `notes`, which the user then sees."""
-
-        def done(_: Any) -> None:
-            self._workspace.told.emit(saved := tr("Saved {name}.", name=path.name))
-            if notes:
-                self._workspace.refused.emit(Problem("saved_with_notes", "{text}", text=sentences(saved, *notes)))
-
-        self._submit(path, work, done, vital=True)
-
-    def _stem(self, panel: Panel | None = None) -> str:
-        stem = self._workspace.stem
-        return f"{stem}-{panel.plan.name}-{panel.view.name}" if panel else stem
-
-    def _is_ready(self, panel: Panel, charts: bool) -> bool:
-        if ready := panel.is_complete and bool(panel.picture.charts or (panel.picture.table and not charts)):
-            return ready
-        self._workspace.refused.emit(Problem("no_picture", "There is no finished picture in this view."))
-        return False
-
-    def _with_picture(self, panel: Panel, paper: Paper, use: Callable[[Picture], None]) -> None:
-        """The view is drawn again for the shape of the paper."""
-        self._submit(object(), panel.runner.drawing(reporting.aspect_of(paper)), use)
+        self._window = window
+        self._workspace = window.workspace
+        self._autosave = autosave
 
     def copy_figure(self, panel: Panel) -> None:
-        paper = remembered_paper()
+        paper = preferences.PAPER.get()
 
         def copy(picture: Picture) -> None:
-            QApplication.clipboard().setImage(as_raster(picture, replace(paper, dpi=min(paper.dpi, 300))))
+            QApplication.clipboard().setImage(as_raster(picture, replace(paper, dpi=min(paper.dpi, CLIPBOARD_DPI))))
             self._workspace.told.emit(tr("Copied."))
 
         if panel.picture.table and not panel.picture.charts:
             panel.stage.grid.copy()
-        elif self._is_ready(panel, charts=True):
-            self._with_picture(panel, paper, copy)
+        elif self._is_ready(panel, needs_charts=True):
+            self._submit(panel.runner.drawing(reporting.aspect_of(paper)), copy)
 
     def export_figure(self, panel: Panel) -> None:
-        if self._is_ready(panel, charts=True):
-            FormDialog(
-                self._window, tr("Export the figure"), remembered_paper(), partial(self._export_on, panel)
-            ).open()
-
-    def _export_on(self, panel: Panel, paper: Paper) -> None:
-        preferences().setValue("paper", json.dumps(paper.values()))
-        kinds = f"{paper.format.upper()} (*.{paper.format})"
-        if not (path := basic.ask_path(self._window, tr("Export the figure"), kinds, self._stem(panel))):
-            return
-
-        def drawn(picture: Picture) -> None:
-            made = (as_vector if paper.format in ("svg", "pdf") else as_raster)(picture, paper)
-
-            def store(_: Progress) -> None:
-                with replacing(path) as file:
-                    file.write(made if isinstance(made, bytes) else encoded(made, paper.format))
-
-            self._write(path, store)
-
-        self._with_picture(panel, paper, drawn)
+        if self._is_ready(panel, needs_charts=True):
+            export = partial(self._export_on, panel)
+            FormDialog(self._window, tr("Export the figure"), preferences.PAPER.get(), export).open()
 
     def edit_titles(self, panel: Panel) -> None:
-        group = panel.plan.titles_group(panel.view)
+        name = panel.plan.full_name(panel.view)
 
         def take(titles: Titles) -> None:
-            self._workspace.edit(lambda work: work.with_settings(group, titles.values()))
+            self._workspace.edit(lambda work: replace(work, titles={**work.titles, name: titles}))
 
-        FormDialog(self._window, tr("Title and axis labels"), self._workspace.work.options(group, Titles), take).open()
+        titles = panel.plan.titles(panel.view, self._workspace.work)
+        FormDialog(self._window, tr("Title and axis labels"), titles, take).open()
 
-    def save_table(self, name: str, make: Callable[[Progress], Table], notes: Sequence[Problem] = ()) -> None:
-        if path := basic.ask_path(self._window, tr("Save the table"), "CSV (*.csv);;Excel (*.xlsx)", name):
-            self._write(path, lambda progress: write_table(make(progress), path, progress), notes)
+    def save_table(self, stem: str, make: Callable[[Progress], Table]) -> None:
+        if path := self._ask(tr("Save the table"), TABLE_KINDS, stem):
+            self._write(path, lambda progress: write_table(make(progress), path, progress))
 
     def export_numbers(self, panel: Panel) -> None:
         picture = panel.picture
-        if self._is_ready(panel, charts=False):
+        if self._is_ready(panel, needs_charts=False):
             self.save_table(self._stem(panel), lambda _: numbers_behind(picture))
 
     def export_data(self) -> None:
         data = self._workspace.data
-        self.save_table(f"{self._stem()}-foldgui", lambda _: data_table(data))
+        self.save_table(f"{self._workspace.stem}-foldgui", lambda _: data_table(data))
 
     def mark_sheet(self) -> None:
-        if folder := basic.ask_path(self._window, tr("The folder of hand-ins"), folder=True):
-            self.save_table(tr("marks"), lambda progress: mark_sheet(sorted(folder.rglob(f"*{SUFFIX}")), progress))
+        folder = basic.ask_path(self._window, tr("The folder of hand-ins"), folder=True)
+        path = self._ask(tr("Save the table"), TABLE_KINDS, tr("marks")) if folder else None
+        if folder is None or path is None:
+            return
+
+        def write(progress: Progress) -> Notes:
+            sheet = mark_sheet(files_in([folder], path), progress)
+            write_table(sheet.table(), path)
+            names = [entry.file.name for entry in sheet.skipped]
+            skipped = Problem("skipped", "Skipped {names}; the sheet says why.", names=listing(names))
+            return (skipped,) if names else ()
+
+        self._write(path, write)
 
     def predict(self, effect: Predict) -> None:
-        if not (path := basic.ask_path(self._window, tr("Rows to predict"))):
+        data = self._workspace.data
+        source = basic.ask_path(self._window, tr("Rows to predict"))
+        path = self._ask(tr("Save the table"), TABLE_KINDS, f"{source.stem}-predicted", [source]) if source else None
+        if source is None or path is None:
             return
-        data, notes = self._workspace.data, list[Problem]()
 
-        def make(progress: Progress) -> Table:
-            other = load_like(path, data, progress)
+        def write(progress: Progress) -> Notes:
+            other = load_like(source, data, progress)
             table, remarks = effect.make(other, progress)
-            notes.extend([*remarks, *notes_from(other)])
-            return table
+            write_table(table, path, progress)
+            return (*remarks, *notes_from(other))
 
-        self.save_table(f"{path.stem}-predicted", make, notes)
+        self._write(path, self._autosave.before(write))
 
     def copy_script(self, panel: Panel) -> None:
-        workspace, name = self._workspace, panel.view.analysis
+        workspace = self._workspace
         try:
-            if not name:
+            query = panel.plan.query(panel.view, workspace.work)
+            if query is None:
                 raise Problem("no_script", "This view runs no analysis.")
-            saved = None if workspace.unsaved else workspace.now.path
-            QApplication.clipboard().setText(
-                script(workspace.work, *panel.plan.shown_by(panel.view, workspace.work), saved)
-            )
+            saved = None if workspace.unsaved else workspace.path
+            QApplication.clipboard().setText(script(workspace.work, query.analysis, query.data, saved))
             workspace.told.emit(tr("Copied."))
         except Problem as problem:
             workspace.refused.emit(problem)
 
     def report(self) -> None:
-        if not (path := basic.ask_path(self._window, tr("Report"), "HTML (*.html);;PDF (*.pdf)", self._stem())):
+        title = self._workspace.stem
+        path = self._ask(tr("Report"), REPORT_KINDS, title)
+        if path is None:
             return
-        work, title, drawn = self._workspace.work, self._stem(), list[reporting.Shown]()
+        checks = self._window.marker.settle()
+        work = self._workspace.work
+        answers = self._workspace.lab_progress
 
-        def draw_next(shown: list[reporting.Shown]) -> None:
-            if len(drawn) == len(shown):
-                self._write(path, lambda _: reporting.write(work, title, drawn, path))
+        def compute(progress: Progress) -> tuple[list[reporting.Shown], LabProgress]:
+            return reporting.pictures(work, progress), marked(answers, checks, stage(progress, 1, 1)).progress
+
+        def draw(index: int, found: tuple[list[reporting.Shown], LabProgress]) -> None:
+            views, lab_progress = found
+            if index == len(views):
+                self._write(path, lambda _: reporting.write(work, lab_progress, title, views, path))
                 return
-            drawn.append(reporting.drawn(shown[len(drawn)]))
-            self._submit(path, lambda _: shown, draw_next)  # a breath between figures keeps the window live
+            views[index] = reporting.drawn(views[index])
+            self._submit(lambda _: found, partial(draw, index + 1))  # a breath between figures keeps the window live
 
-        self._submit(path, partial(reporting.pictures, work), draw_next)
+        self._submit(compute, partial(draw, 0))
+
+    def _export_on(self, panel: Panel, paper: Paper) -> None:
+        preferences.PAPER.set(paper)
+        if not self._is_ready(panel, needs_charts=True):
+            return
+        drawing = panel.runner.drawing(reporting.aspect_of(paper))  # anew, for the shape of the paper
+        path = self._ask(tr("Export the figure"), {f".{paper.format}": paper.format.upper()}, self._stem(panel))
+        if path is None:
+            return
+
+        def store(picture: Picture) -> None:
+            made = as_vector(picture, paper) if paper.format in ("svg", "pdf") else as_raster(picture, paper)
+
+            def write(_: Progress) -> None:
+                with replacing(path) as file:
+                    file.write(made if isinstance(made, bytes) else encoded(made, paper.format))
+
+            self._write(path, write)
+
+        self._submit(drawing, store)
+
+    def _ask(self, title: str, kinds: Mapping[str, str], stem: str, inputs: Sequence[Path] = ()) -> Path | None:
+        with self._window.jobs.holding_data():
+            return ask_destination(self._window, title, kinds, stem, [*self._workspace.work.input_files(), *inputs])
+
+    def _submit(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        def finish(result: T) -> None:
+            try:
+                done(result)
+            except Problem as problem:
+                self._workspace.refused.emit(problem)
+
+        request = Request(
+            title=tr("Exporting"), work=work, done=finish, failed=self._workspace.refused.emit, vital=True
+        )
+        self._window.jobs.submit(object(), request)
+
+    def _write(self, path: Path, write: Callable[[Progress], Notes | None]) -> None:
+        """`write` may give notes, which the user then sees."""
+
+        def done(notes: Notes | None) -> None:
+            saved = tr("Saved {name}.", name=path.name)
+            self._workspace.told.emit(saved)
+            if notes:
+                self._window.banner.say(sentences(saved, *notes))
+
+        self._submit(write, done)
+
+    def _stem(self, panel: Panel) -> str:
+        return f"{self._workspace.stem}-{panel.plan.name}-{panel.view.name}"
+
+    def _is_ready(self, panel: Panel, needs_charts: bool) -> bool:
+        has_content = panel.picture.charts or (panel.picture.table and not needs_charts)
+        if panel.is_complete and has_content:
+            return True
+        self._workspace.refused.emit(Problem("no_picture", "There is no finished picture in this view."))
+        return False

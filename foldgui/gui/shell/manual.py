@@ -40,8 +40,10 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget, workspace: Workspace, jobs: Jobs) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"{tr('Manual')} – foldgui {VERSION}")
-        self._workspace, self._jobs = workspace, jobs
-        self.contents, self.prose = configured(QListWidget(), accessibleName=tr("Contents")), Prose()
+        self._workspace = workspace
+        self._jobs = jobs
+        self.contents = configured(QListWidget(), accessibleName=tr("Contents"))
+        self.prose = Prose()
         self.contents.addItems([page_path(name).read_text("utf-8").partition("\n")[0].lstrip("# ") for name in PAGES])
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 30)
         self.contents.setSpacing(2)
@@ -55,9 +57,9 @@ class Manual(QDialog):
         self.raise_()
         self.contents.setCurrentRow(PAGES.index(name))
 
-    def _turn_to(self, place: int) -> None:
-        if place >= 0:
-            self._load(PAGES[place])
+    def _turn_to(self, index: int) -> None:
+        if index >= 0:
+            self._load(PAGES[index])
 
     def _follow(self, url: QUrl) -> None:
         name = Path(url.path()).stem
@@ -71,9 +73,8 @@ class Manual(QDialog):
         path = page_path(name)
         self.prose.folder = path.parent
         request = Request(
-            "",
-            lambda _: typeset(path.read_text("utf-8")),
-            lambda text: self.prose.show_text(text, self._workspace.look),
-            self._workspace.refused.emit,
+            work=lambda _: typeset(path.read_text("utf-8")),
+            done=lambda text: self.prose.show_text(text, self._workspace.look),
+            failed=self._workspace.refused.emit,
         )
         self._jobs.submit(self, request)

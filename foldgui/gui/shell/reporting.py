@@ -24,6 +24,8 @@ from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import specs
 from foldgui.base.text import sentences, tr
 from foldgui.gui.figure.export import Paper, as_raster, encoded
+from foldgui.project.file import Project
+from foldgui.project.lab_progress import LabProgress
 from foldgui.project.report import Exhibit, Section, report_html
 from foldgui.project.work import Work
 from foldgui.views.panels import PANELS, VIEWS
@@ -74,28 +76,30 @@ def _exhibit(shown: Shown, work: Work) -> Exhibit:
     picture, view = shown.picture, shown.view
     png = None if shown.image is None else encoded(shown.image, "png")
     settings = []
-    if view.analysis:
-        analysis = shown.plan.shown_by(view, work)[0]
+    if query := shown.plan.query(view, work):
+        analysis = query.analysis
         hidden = {tr(specs(type(analysis))[name].label) for name in view.hides}
         settings = [(label, value) for label, value in analysis.described() if label not in hidden]
     return Exhibit(tr(view.title), png, picture.table, sentences(picture.sentence, *picture.notes), settings)
 
 
-def write(work: Work, title: str, views: Sequence[Shown], path: Path) -> None:
+def write(work: Work, lab_progress: LabProgress, title: str, views: Sequence[Shown], path: Path) -> None:
     """PDF if the path ends so, and else HTML. Any thread may call this."""
     sections = [
         Section(tr(plan.title), [_exhibit(one, work) for one in views if one.plan is plan], work.notes.get(name, ""))
         for name, plan in PANELS.items()
     ]
     paged = path.suffix.lower() == ".pdf"
-    html = report_html(title, work, [one for one in sections if one.exhibits or one.note], PDF_WIDTH if paged else 720)
+    html = report_html(
+        title, work, lab_progress, [one for one in sections if one.exhibits or one.note], PDF_WIDTH if paged else 720
+    )
     content = _pdf(html, title) if paged else html.encode(errors="replace")
     with replacing(path) as file:
         file.write(content)
 
 
-def write_report(work: Work, title: str, path: Path) -> None:
-    write(work, title, list(map(drawn, pictures(work))), path)
+def write_report(project: Project, title: str, path: Path) -> None:
+    write(project.work, project.lab_progress, title, list(map(drawn, pictures(project.work))), path)
 
 
 def _pdf(html: str, title: str) -> bytes:

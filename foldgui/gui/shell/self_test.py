@@ -23,7 +23,7 @@ from foldgui.gui.figure.export import Paper, as_raster, as_vector, encoded
 from foldgui.gui.shell.app import start_offscreen
 from foldgui.gui.shell.manual import PAGES, page_path
 from foldgui.gui.shell.reporting import pictures, write_report
-from foldgui.gui.shell.system import speak
+from foldgui.gui.shell.system import use_language
 from foldgui.gui.shell.window import Window
 from foldgui.gui.widgets.prose import typeset
 from foldgui.labs.lesson import built_in, lab_text, parse
@@ -138,10 +138,10 @@ def _exports(folder: Path) -> None:
     _expect(b"Adelie" in as_vector(picture, Paper(format="svg")))
     _expect(as_vector(picture, Paper(format="pdf")).startswith(b"%PDF"))
     for name in ("report.html", "report.pdf"):
-        write_report(work, "penguins", folder / name)
+        write_report(Project(work), "penguins", folder / name)
         _expect((folder / name).stat().st_size > 10_000)
     write_table(data_table(work.data), folder / "data.xlsx")
-    save(Project(work, work.data.test), folder / "saved.foldgui")
+    save(Project(work), folder / "saved.foldgui")
     _expect(len(open_project(folder / "saved.foldgui").work.data) == len(load(folder / "data.xlsx")) == 344)
 
 
@@ -174,14 +174,14 @@ def _panels() -> None:
 
 
 def _language(code: str) -> None:
-    speak(code)
+    use_language(code)
     try:
         _expect(
             (tr("Open") == "Open")
             == (QCoreApplication.translate("QPlatformTheme", "Cancel") == "Cancel")
             == (code == "en")
         )
-        _expect(built_in() and all(parse(lab_text(name), VIEWS).steps for name in built_in()))
+        _expect(built_in() and all(parse(lab_text(name)).steps for name in built_in()))
         _expect(all(page_path(name).stat().st_size for name in PAGES) and typeset("$x^2$")[1])
     finally:
-        speak("en")
+        use_language("en")

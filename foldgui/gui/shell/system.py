@@ -10,20 +10,20 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QObject, QTimer, QTranslator
 
 from foldgui.base import VERSION
-from foldgui.base.language import LANGUAGES, set_language
+from foldgui.base.language import set_language
 from foldgui.base.places import writable_folder
-from foldgui.gui.widgets.theme import preferences
+from foldgui.gui.state import preferences
 
 MOST_LOG_BYTES = 2**20
 
 
 def preferred_language() -> str:
-    chosen = preferences().value("language")
+    chosen = preferences.LANGUAGE.get()
     chinese = any(name.startswith("zh") for name in QLocale.system().uiLanguages()[:1])
-    return str(chosen) if chosen in LANGUAGES else "zh_CN" if chinese else "en"
+    return chosen or ("zh_CN" if chinese else "en")
 
 
-def speak(code: str) -> None:
+def use_language(code: str) -> None:
     """foldgui's own text, and that of Qt's dialogs."""
     set_language(code)
     app = QCoreApplication.instance()

@@ -52,7 +52,12 @@ class Runner(QObject):
         elif key != last or not self._jobs.has(self._run_job):
             run, take = partial(view.run, analysis, work.data), partial(self._take, key, view, work)
             request = Request(
-                tr(self._plan.title), run, partial(take, True), self._fail, partial(take, False), live=True
+                title=tr(self._plan.title),
+                work=run,
+                done=partial(take, True),
+                failed=self._fail,
+                partial=partial(take, False),
+                live=True,
             )
             self._jobs.submit(self._run_job, request)
         elif key == self._result_key:
@@ -80,7 +85,18 @@ class Runner(QObject):
             if inputs == self.wanted:
                 self._fail(problem)
 
-        self._jobs.submit(self._view_job, Request(tr(self._plan.title), draw, show, failed, show, True, patient))
+        self._jobs.submit(
+            self._view_job,
+            Request(
+                title=tr(self._plan.title),
+                work=draw,
+                done=show,
+                failed=failed,
+                partial=show,
+                live=True,
+                patient=patient,
+            ),
+        )
 
     def _fail(self, problem: Problem) -> None:
         self._cancel()

@@ -1,30 +1,22 @@
-"""What all panels share: the work, its undo history, and the selection. Panels never talk to each other."""
+"""What all docks share: the open document, the lab progress and the look. Docks never talk to each other."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from foldgui.base.problem import Problem
+from foldgui.base.text import tr
 from foldgui.data import painting
 from foldgui.data.dataset import Dataset
 from foldgui.gui.figure.look import Look
-from foldgui.labs.lesson import lab_key
+from foldgui.gui.state.commands import Command
+from foldgui.labs.checking import Check
+from foldgui.project.document import Document, Moment, ProjectFile
+from foldgui.project.lab_progress import AnswerKey, LabProgress, lab_key
 from foldgui.project.work import Work
-
-MOST_STEPS = 200
-MOST_BYTES = 2**30  # that the undo history may hold beside the current data
-
-
-@dataclass(frozen=True, eq=False)
-class Moment:
-    work: Work
-    path: Path | None  # of the project that it belongs to
-    stamp: object  # shared by moments that differ only in what is looked at
-    edited: bool = False  # whether it holds more than data as they were opened and some settings
-    opening: object = field(default_factory=object)  # shared by the moments since data or a project were opened
 
 
 class Workspace(QObject):
@@ -33,27 +25,33 @@ class Workspace(QObject):
     look_changed = Signal()
     refused = Signal(object)  # a Problem, for the banner
     told = Signal(str)  # for the status bar
-    wanted = Signal(str)  # a command of the window, by name
+    command_wanted = Signal(str)
 
     def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)
-        self._history = [Moment(Work(replace(painting.blank(), name="")), None, object())]
-        self._place, self.dragging = 0, False
-        self._saved: object = self._history[0].stamp
-        self.selection: np.ndarray | None = None  # a mask over the rows; None if it would be empty
+        self.document = Document(Work(replace(painting.blank(), name="")))
+        self.lab_progress = LabProgress()
+        self.unmarked: dict[AnswerKey, Check] = {}  # the answers whose marking has not ended
         self.look = Look()
-
-    @property
-    def now(self) -> Moment:
-        return self._history[self._place]
+        self.dragging = False
+        self._saved_progress = self.lab_progress
 
     @property
     def work(self) -> Work:
-        return self.now.work
+        return self.document.now.work
 
     @property
     def data(self) -> Dataset:
         return self.work.data
+
+    @property
+    def selection(self) -> np.ndarray | None:
+        """A mask over the rows; None if it would be empty."""
+        return self.document.now.selection
+
+    @property
+    def path(self) -> Path | None:
+        return self.document.file.path if self.document.file else None
 
     @property
     def is_empty(self) -> bool:
@@ -63,37 +61,66 @@ class Workspace(QObject):
     @property
     def stem(self) -> str:
         """A name for files that come of this work."""
-        work = self.work
-        hand_in = "-".join(filter(None, (work.student, lab_key(work.lab)))) if work.answers else ""
-        return self.now.path.stem if self.now.path else hand_in or Path(work.data.name).stem
+        file = self.document.file
+        progress = self.lab_progress
+        if file and file.is_for(progress):
+            return file.path.stem
+        if file or not progress.is_blank:
+            return f"{progress.student or tr('answers')}-{lab_key(progress.lab)}"
+        is_file_name = self.data.source is not None and isinstance(self.data.source.origin, Path)
+        return Path(self.data.name).stem if is_file_name else self.data.name
+
+    @property
+    def has_unsaved_answers(self) -> bool:
+        return self.lab_progress.entries() != self._saved_progress.entries()
 
     @property
     def unsaved(self) -> bool:
-        return self.now.stamp is not self._saved
+        return self.document.is_unsaved or self.has_unsaved_answers
 
     @property
     def at_stake(self) -> bool:
-        """Whether opening other data would push aside more than a few moved sliders."""
-        return self.unsaved and (self.now.edited or self.now.path is not None)
+        """Whether more than a few moved sliders would be lost with the document. Lab answers go along to other data."""
+        if self.document.file:
+            return self.unsaved
+        return self.document.is_unsaved and self.document.now.is_edited
+
+    @property
+    def state(self) -> tuple[object, ...]:
+        """Equal for as long as nothing that is worth saving changes."""
+        return self.document, self.document.now.version, self.lab_progress.entries()
 
     @property
     def can_undo(self) -> bool:
-        return self._place > 0
+        return self.document.can_undo
 
     @property
     def can_redo(self) -> bool:
-        return self._place < len(self._history) - 1
+        return self.document.can_redo
 
-    def open(self, work: Work, path: Path | None = None, *, saved: bool = True) -> None:
-        """Other data, or a project. Undo still brings back what was there."""
-        moment, first = Moment(work, path, object(), edited=not saved), self.is_empty
-        self._saved = moment.stamp if saved else None
-        self.selection = None
-        self._push(moment, overwrite=first)
-        self.selection_changed.emit()
+    def ask_for(self, command: Command) -> None:
+        self.command_wanted.emit(command)
 
-    def edit(self, change: Callable[[Work], Work], ongoing: bool = False) -> bool:
-        """One undoable step. All `ongoing` edits up to the next `seal` count as one."""
+    def open(self, document: Document, lab_progress: LabProgress | None = None, *, is_saved: bool = True) -> None:
+        """Without `lab_progress`, the open lab and its answers go along."""
+        self.document = document
+        if lab_progress is not None:
+            self.lab_progress = lab_progress
+            self._saved_progress = lab_progress if is_saved else LabProgress()
+            self.unmarked = {}
+        self._announce(selection_too=True)
+
+    def start_over(self, work: Work) -> None:
+        """Other data for a lab's step. Notes are shelved with the name of their data, and come back with them."""
+        shelf = dict(self.lab_progress.shelved_notes)
+        if notes := {panel: note for panel, note in self.work.notes.items() if note}:
+            shelf[self.data.name] = _joined(shelf.get(self.data.name, {}), notes)
+        self.document.start_over(replace(work, notes=shelf.pop(work.data.name, {})))
+        self.lab_progress = replace(self.lab_progress, shelved_notes=shelf)
+        self._announce(selection_too=True)
+
+    def edit(self, change: Callable[[Work], Work], ongoing: bool = False, moves: np.ndarray | None = None) -> bool:
+        """One undoable step. `ongoing` edits up to the next `seal` count as one. See `Document.push` for `moves`."""
         old = self.work
         try:
             work = change(old)
@@ -101,8 +128,9 @@ class Workspace(QObject):
             self.refused.emit(problem)
             return False
         if work is not old:
-            edited = self.now.edited or work.data is not old.data or work.notes != old.notes
-            self._push(replace(self.now, work=work, stamp=object(), edited=edited), overwrite=ongoing and self.dragging)
+            selection = self.selection
+            self.document.push(work, merge=ongoing and self.dragging, moves=moves)
+            self._announce(selection_too=self.selection is not selection)
             self.dragging = ongoing
         return True
 
@@ -111,69 +139,49 @@ class Workspace(QObject):
 
     def amend(self, change: Callable[[Work], Work], quietly: bool = False) -> None:
         """A change of what is looked at: no undo step, and nothing to save."""
-        self._history[self._place] = replace(self.now, work=change(self.work))
+        self.document.amend(change(self.work))
         if not quietly:
             self.changed.emit()
 
-    def record(self, change: Callable[[Work], Work]) -> None:
-        """A change to the lab's answers, which Undo never takes back."""
-        changed = change(self.work)
-        if (changed.answers, changed.student) != (self.work.answers, self.work.student):
-            self._history = [
-                replace(one, work=one.work.with_lab_of(changed), stamp=object(), edited=True)
-                if one.opening is self.now.opening
-                else one
-                for one in self._history
-            ]
+    def record(self, lab_progress: LabProgress) -> None:
+        if lab_progress != self.lab_progress:
+            self.lab_progress = lab_progress
             self.changed.emit()
 
-    def mark_saved(self, moment: Moment, path: Path) -> None:
-        """`moment` is in the file, though the user may have gone on since."""
-        self._saved = moment.stamp
-        self._history = [
-            replace(one, path=path) if one.path == moment.path and one.work.data.name == moment.work.data.name else one
-            for one in self._history
-        ]
+    def mark_saved(self, document: Document, moment: Moment, lab_progress: LabProgress, file: ProjectFile) -> None:
+        """`moment` and `lab_progress` are in the file, though the user may have gone on since."""
+        document.mark_saved(moment, file)
+        if document is self.document:
+            self._saved_progress = lab_progress
         self.changed.emit()
 
     def undo(self) -> None:
-        self._go(self._place - self.can_undo, self.data)
+        self._travel(self.document.undo)
 
     def redo(self) -> None:
-        self._go(self._place + self.can_redo, self.data)
-
-    def _push(self, moment: Moment, overwrite: bool) -> None:
-        before = self.data
-        self._history = [*self._history[: self._place + (not overwrite)], moment][-MOST_STEPS:]
-        if moment.work.data is not before:
-            self._forget_old_data()
-        self._go(len(self._history) - 1, before)
-
-    def _forget_old_data(self) -> None:
-        seen: dict[int, int] = {}
-        for place in range(len(self._history) - 1, -1, -1):
-            data = self._history[place].work.data
-            if id(data.columns) not in seen:
-                current = place == len(self._history) - 1
-                seen[id(data.columns)] = 0
-                seen = {id(column.block): 0 if current else column.block.nbytes for column in data.columns} | seen
-            if sum(seen.values()) > MOST_BYTES:
-                del self._history[: place + 1]
-                return
-
-    def _go(self, place: int, before: Dataset) -> None:
-        self._place, self.dragging = place, False
-        if self.selection is not None and (len(before), before.name) != (len(self.data), self.data.name):
-            self.selection = None
-            self.selection_changed.emit()
-        self.changed.emit()
+        self._travel(self.document.redo)
 
     def select(self, rows: np.ndarray, add: bool = False) -> None:
         mask = self.selection.copy() if add and self.selection is not None else np.zeros(len(self.data), bool)
         mask[rows[rows < len(mask)]] = True
-        self.selection = mask if mask.any() else None
+        self.document.select(mask if mask.any() else None)
         self.selection_changed.emit()
 
     def set_look(self, look: Look) -> None:
         self.look = look
         self.look_changed.emit()
+
+    def _travel(self, move: Callable[[], None]) -> None:
+        selection = self.selection
+        move()
+        self._announce(selection_too=self.selection is not selection)
+
+    def _announce(self, selection_too: bool) -> None:
+        self.dragging = False
+        self.changed.emit()
+        if selection_too:
+            self.selection_changed.emit()
+
+
+def _joined(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str]:
+    return {panel: "\n\n".join(filter(None, (old.get(panel), new.get(panel)))) for panel in {**old, **new}}

@@ -1,5 +1,6 @@
 """Small pieces that the panels share. Users' text is always shown as plain text."""
 
+import re
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
@@ -9,7 +10,9 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QFileDialog, QLabel, QLayout, QMessageBox, QPushButton, QToolButton, QWidget
 
 from foldgui.base.text import tr
-from foldgui.gui.widgets.theme import icon, preferences
+from foldgui.gui.state import preferences
+from foldgui.gui.widgets.theme import icon
+from foldgui.project.destination import with_extension
 
 W = TypeVar("W", bound=QWidget)
 
@@ -95,24 +98,47 @@ def empty(layout: QLayout) -> None:
 
 
 def ask_path(parent: QWidget, title: str, kinds: str = "", save_as: str = "", folder: bool = False) -> Path | None:
-    """`kinds` are name filters. A name in `save_as` asks where to write; the filter's suffix is then made sure of."""
-    dialog = QFileDialog(parent, title, str(preferences().value("folder", str(Path.home()))), kinds)
+    """`kinds` are name filters, such as "CSV (*.csv);;Excel (*.xlsx)". A name in `save_as` asks where to write.
+
+    Whether that place may be written is for `project.destination` to say, once the name has its extension.
+    """
+    dialog = QFileDialog(parent, title, preferences.FOLDER.get() or str(Path.home()), kinds)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.selectFile("".join("_" if letter in '\\/:*?"<>|' else letter for letter in save_as))
-
-        def follow(kind: str) -> None:
-            dialog.setDefaultSuffix(kind.rpartition("*.")[2].rstrip(")"))
-
-        follow(kinds.split(";;")[0])
-        dialog.filterSelected.connect(follow)
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.selectFile(save_as)
     else:
         dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFile)
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    is_chosen = dialog.exec()
     dialog.deleteLater()
-    if path:
-        preferences().setValue("folder", str(path.parent))
-    return path
+    if not is_chosen:
+        return None
+    path = Path(dialog.selectedFiles()[0])
+    preferences.FOLDER.set(str(path.parent))
+    suffixes = re.findall(r"\*(\.\w+)", dialog.selectedNameFilter() + kinds)  # the chosen kind's comes first
+    return with_extension(path, suffixes) if save_as else path
+
+
+def tell(parent: QWidget, text: str) -> None:
+    message = _message(parent, text, QMessageBox.StandardButton.Ok)
+    message.exec()
+    message.deleteLater()
+
+
+def ask_to_replace(parent: QWidget, question: str) -> bool:
+    """False to choose another name."""
+    message = _message(parent, question, QMessageBox.StandardButton.NoButton)
+    replace = message.addButton(tr("Replace it"), QMessageBox.ButtonRole.DestructiveRole)
+    message.setDefaultButton(message.addButton(tr("Choose another name"), QMessageBox.ButtonRole.RejectRole))
+    message.exec()
+    message.deleteLater()
+    return message.clickedButton() is replace
+
+
+def _message(parent: QWidget, text: str, buttons: QMessageBox.StandardButton) -> QMessageBox:
+    message = QMessageBox(QMessageBox.Icon.Warning, "foldgui", text, buttons, parent)
+    message.setTextFormat(Qt.TextFormat.PlainText)
+    return message
 
 
 def ask_to_save(parent: QWidget) -> bool | None:

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,12 +17,12 @@ from PySide6.QtWidgets import (
 )
 
 from foldgui.base.problem import Problem
+from foldgui.base.progress import Progress
 from foldgui.base.settings import Settings, specs
 from foldgui.base.text import brief, sentences, tr
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.data.options import ImportOptions
-from foldgui.data.readers import read
 from foldgui.gui.state.jobs import Jobs, Request
 from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets.basic import box, configured, holding, label
@@ -48,8 +46,10 @@ class FormDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.settings, self._take = settings, take
-        self.form, self.remark = Form(specs(type(settings)).values()), label(wrap=True)
+        self.settings = settings
+        self._take = take
+        self.form = Form(specs(type(settings)).values())
+        self.remark = label(wrap=True)
         self.form.chosen.connect(self._chosen)
         self.form.refused.connect(self._complain)
         self.buttons = _ok_and_cancel(self)
@@ -87,11 +87,14 @@ class ImportDialog(FormDialog):
         parent: QWidget,
         workspace: Workspace,
         jobs: Jobs,
-        origin: Path | bytes,
+        reading: Callable[[ImportOptions], Callable[[Progress], Dataset]],
         options: ImportOptions,
         take: Callable[[Dataset], None],
     ) -> None:
-        self._jobs, self._origin, self.grid = jobs, origin, Grid(workspace, jobs, selects=False)
+        """`reading` gives the work that reads the file with some options."""
+        self._jobs = jobs
+        self._reading = reading
+        self.grid = Grid(workspace, jobs, selects=False)
         self._data: Dataset | None = None
         super().__init__(parent, tr("Import options"), options, take)
         self.finished.connect(self._forget)
@@ -109,9 +112,10 @@ class ImportDialog(FormDialog):
         assert isinstance(self.settings, ImportOptions)
         self._show_form()
         self.buttons.button(Buttons.Ok).setEnabled(False)
-        self._jobs.submit(
-            "preview", Request(tr("Reading"), partial(read, self._origin, self.settings), self._preview, self._refuse)
+        request = Request(
+            title=tr("Reading"), work=self._reading(self.settings), done=self._preview, failed=self._refuse
         )
+        self._jobs.submit("preview", request)
 
     def _show_form(self) -> None:
         source = self._data.source if self._data is not None else None
@@ -144,19 +148,20 @@ class RenameDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Rename or merge classes"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._levels, self._take = column.levels, take
+        self._levels = column.levels
+        self._take = take
         self.table = configured(QTableWidget(len(column.levels), 2), accessibleName=column.name)
         self.table.setHorizontalHeaderLabels([brief(column.name), tr("Rows")])
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().hide()
         self.table.setTabKeyNavigation(False)
         sizes = np.bincount(column.present, minlength=len(column.levels))
-        for place, (level, size) in enumerate(zip(column.levels, sizes)):
+        for index, (level, size) in enumerate(zip(column.levels, sizes)):
             count = QTableWidgetItem(f"{size:,}")
             count.setFlags(Qt.ItemFlag.ItemIsEnabled)
             count.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            self.table.setItem(place, 0, QTableWidgetItem(level))
-            self.table.setItem(place, 1, count)
+            self.table.setItem(index, 0, QTableWidgetItem(level))
+            self.table.setItem(index, 1, count)
         self.buttons = _ok_and_cancel(self)
         how = tr("Double-click a name to change it. Classes with the same name merge; an empty name makes gaps.")
         self.setLayout(box(label(how, wrap=True), self.table, self.buttons, down=True, margin=14, spacing=10, grow=1))
@@ -164,8 +169,11 @@ class RenameDialog(QDialog):
 
     def accept(self) -> None:
         self.buttons.setFocus()  # takes in what is still being typed
-        items = (self.table.item(place, 0) for place in range(len(self._levels)))
-        names = {old: new for old, item in zip(self._levels, items) if item and (new := item.text().strip()) != old}
+        names = {}
+        for index, old in enumerate(self._levels):
+            item = self.table.item(index, 0)
+            if item and item.text().strip() != old:
+                names[old] = item.text().strip()
         super().accept()
         if names:
             self._take(names)

@@ -131,7 +131,9 @@ class Grid(QTableView):
             self.horizontalHeader().setSortIndicatorShown(True)
             self.horizontalHeader().setSortIndicator(column, direction)
 
-        self._jobs.submit(self, Request(tr("Sorting"), find_order, show, self._workspace.refused.emit))
+        self._jobs.submit(
+            self, Request(title=tr("Sorting"), work=find_order, done=show, failed=self._workspace.refused.emit)
+        )
 
     def _activated(self, index: QModelIndex) -> None:
         self.picked.emit(int(self.cells.order[index.row()]))
@@ -189,7 +191,9 @@ class Grid(QTableView):
         def text(_: Progress) -> str:
             return as_text([(sheet.names[column], sheet.cells(column, indices)) for column in columns])
 
-        request = Request(tr("Copying"), text, QApplication.clipboard().setText, self._workspace.refused.emit)
+        request = Request(
+            title=tr("Copying"), work=text, done=QApplication.clipboard().setText, failed=self._workspace.refused.emit
+        )
         self._jobs.submit("copy", request)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,15 +1,16 @@
-"""Light and dark, the icons, and the preferences that outlive a run."""
+"""Light and dark, and the icons."""
 
 from dataclasses import dataclass
 from functools import cache
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from foldgui.base.places import RESOURCES, writable_folder
+from foldgui.base.places import RESOURCES
 from foldgui.gui.figure.look import Look
+from foldgui.gui.state import preferences
 
 
 @dataclass(frozen=True)
@@ -66,16 +67,11 @@ QStatusBar::item {{ border: none; }}
 """
 
 
-def preferences() -> QSettings:
-    """INI gives booleans back as strings, so read them with `type=bool`."""
-    return QSettings(str(writable_folder("settings") / "foldgui.ini"), QSettings.Format.IniFormat)
-
-
 def preferred_look() -> Look:
-    theme = preferences().value("theme", "system")
+    theme = preferences.THEME.get()
     dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark if theme == "system" else theme == "dark"
     larger = 1.35 if QApplication.primaryScreen().size().width() >= 1280 else 1.15  # few pixels are large ones already
-    return Look(dark, larger if preferences().value("projector", False, type=bool) else 1.0)
+    return Look(dark, larger if preferences.PROJECTOR.get() else 1.0)
 
 
 def apply_theme(look: Look) -> None:
@@ -84,7 +80,8 @@ def apply_theme(look: Look) -> None:
     if app.property("look") == repr(look):
         return
     app.setProperty("look", repr(look))
-    shades, role = DARK if look.dark else LIGHT, QPalette.ColorRole
+    shades = DARK if look.dark else LIGHT
+    role = QPalette.ColorRole
     inks = {name: look.colour(name).name() for name in ("paper", "ink", "soft", "grid", "accent")}
     palette = QPalette(QColor(shades.button), QColor(shades.window))
     for roles, colour in (

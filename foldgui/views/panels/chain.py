@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses.scoring import Z
+from foldgui.analyses.sharing import shared_result
 from foldgui.analyses.simulations.noise_chain import ChainResult, fitted_against_rows, whole_distances
 from foldgui.analyses.simulations.refit_chain import RefitResult
 from foldgui.base.problem import Problem
@@ -96,7 +97,7 @@ def squares(scene: Scene) -> Picture:
         decor=False,
     )
     theory = result.orders * (chain.noise_mean**2 + chain.noise_spread**2)
-    span = [float(result.square_quantiles(share, np.array(order))) for share in (0.0005, 0.9995)]
+    span = [float(result.square_quantiles(share, np.array([order]))[0]) for share in (0.0005, 0.9995)]
     name = ("" if chain.noise_spread == 1 else "σ²·") + (
         tr("non-central χ²({n})", n=order) if chain.noise_mean else f"χ²({order})"
     )
@@ -216,7 +217,7 @@ def _against_truth(scene: Scene) -> tuple[Any, Dataset | None]:
 
 def truer(scene: Scene) -> Picture:
     chain, data = _against_truth(scene)
-    result: ChainResult = scene.once((chain, data), lambda: chain.run(data, scene.quiet))
+    result: ChainResult = scene.once((chain, data), lambda: shared_result(chain, data, scene.quiet))
     orders, (some, distances, runs) = result.orders, whole_distances(result, scene.quiet)
     x, own = Axis(tr("Order"), whole=True), tr("The sample")
     from_zero = np.append(0, orders)

@@ -66,7 +66,7 @@ def _chart(
 
 def _buttons(scene: Scene, result: KMeansResult) -> list[Button]:
     def added(work: Any) -> Any:
-        return work.with_data(
+        return work.with_added_columns(
             scene.data.with_added(tr("Cluster"), result.space.all_rows, result.all_labels() + 1, "category")
         )
 

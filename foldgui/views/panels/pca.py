@@ -127,7 +127,7 @@ def _picture(scene: Scene, charts: list[Chart], sentence: str, **rest: Any) -> P
         data = scene.data
         for name, values in zip(result.names, np.concatenate([result.scores, result.test_scores]).T):
             data = data.with_added(name, result.space.all_rows, values)
-        return work.with_data(data)
+        return work.with_added_columns(data)
 
     tops = {"components": most, "across": min(most, 20), "up": min(most, 20)}
     fold = {"fold": len(result.names), "fold_kind": "pca" if scene.analysis.kernel == "linear" else "kernel"}

@@ -1,0 +1,21 @@
+"""The window's commands that docks and banners can ask for. shell/menus.py gives each one its action."""
+
+from enum import StrEnum
+
+
+class Command(StrEnum):
+    OPEN = "open"
+    SAMPLES = "samples"
+    LABS = "labs"
+    LAB_ELSEWHERE = "lab-elsewhere"
+    PAINT = "paint"
+    SHOW_PAINT = "show:paint"
+    OPEN_MNIST = "sample:mnist-5k"
+    IMPORT_OPTIONS = "import-options"
+    TEST_FILE = "test-file"
+    UNDO = "undo"
+    LEAVE_OUT = "leave-out"
+    BRING_BACK = "bring-back"
+    FILL_GAPS = "fill-gaps"
+    DROP_GAPS = "drop-gaps"
+    UNFOLD = "unfold"

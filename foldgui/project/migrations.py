@@ -1,0 +1,98 @@
+"""Older project formats, brought up to the present one a version at a time. docs/projects.md has the formats.
+
+A migration takes the JSON document of one version and changes it into that of the next. It spells out every name,
+and imports nothing of foldgui, so that it still means the same when the rest has changed.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def _from_1(document: Json) -> None:
+    document["student"] = ""
+    for answer in document["answers"].values():
+        answer.setdefault("step", 0)
+        answer.setdefault("questions", 0)
+        answer.setdefault("tries", 0)
+        answer.setdefault("choice", -1)
+
+
+def _from_2(document: Json) -> None:
+    _list_all_edits(document)
+    _sort_settings_by_kind(document)
+    _gather_lab_progress(document)
+
+
+def _list_all_edits(document: Json) -> None:
+    steps = document["recipe"]
+    if not steps:  # no script could repeat the edits, and so none was listed
+        edits = [{"name": "unrecorded", "arguments": []}] if document["data"]["source"] else []
+        document["recipe"] = {"load": None, "edits": edits}
+        return
+    (first, (source, options)), *rest = steps
+    if first != "load":
+        raise ValueError(first)
+    edits = [{"name": name, "arguments": arguments} for name, arguments in rest]
+    document["recipe"] = {"load": {"source": source, "options": options}, "edits": edits}
+
+
+def _sort_settings_by_kind(document: Json) -> None:
+    mixed = document["settings"]
+    document["fold"] = mixed.pop("fold", {})
+    document["set_up_for"] = mixed.pop("lab", {}).get("step", "").removesuffix("/")
+    document.update(settings={}, options={}, titles={}, chosen_views={})
+    for group, values in mixed.items():
+        kind, _, name = group.rpartition(":")
+        if kind == "titles":
+            document["titles"][name] = values
+        elif kind == "view":
+            if "view" in values:
+                document["chosen_views"][name] = values.pop("view")
+            document["options"][name] = values
+        else:
+            document["settings"][name] = values
+    # Each analysis was saved with a fold of its own, which the shared one overruled.
+    for values in document["settings"].values():
+        values.pop("fold", None)
+        values.pop("fold_kind", None)
+
+
+def _gather_lab_progress(document: Json) -> None:
+    answers = []
+    for key, old in document.pop("answers").items():
+        lab, step, part = key.split("/")
+        answers.append(
+            {
+                "lab": lab,
+                "step": int(step),
+                "part": part,
+                "title": old["lab"],
+                "question": old["question"],
+                "given": old["given"],
+                "right": old["right"],
+                "n_questions": old["questions"],
+                "checks": old["tries"],
+                "checked": old["right"] is not None,
+                "choice": old["choice"],
+            }
+        )
+    document["lab_progress"] = {
+        "lab": document.pop("lab"),
+        "step": document.pop("lab_step"),
+        "student": document.pop("student"),
+        "answers": answers,
+        "shelved_notes": {},
+    }
+
+
+MIGRATIONS: dict[int, Callable[[Json], None]] = {1: _from_1, 2: _from_2}  # by the version that each one takes
+VERSION = max(MIGRATIONS) + 1
+
+
+def migrate(document: Json) -> None:
+    """Brings the document up to `VERSION`, in place."""
+    while document["version"] < VERSION:
+        MIGRATIONS[document["version"]](document)
+        document["version"] += 1

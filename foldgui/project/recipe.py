@@ -1,0 +1,64 @@
+"""How the data came to be as they are. Scripts repeat a recipe, and Reload applies it to a changed file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+# Edits that are methods of `Dataset`, with its arguments. Those of "with_test" are a source and import options.
+SCRIPTED_EDITS = (
+    "with_role",
+    "with_kind",
+    "with_log",
+    "with_renamed",
+    "with_gap_rule",
+    "with_split",
+    "leaving_out",
+    "with_test",
+)
+ADDED_COLUMNS = "added_columns"  # its one argument is the list of their names
+PAINTED = "painted"
+UNRECORDED = "unrecorded"  # whatever was done to the data of a project whose format did not list it
+EDITS = (*SCRIPTED_EDITS, ADDED_COLUMNS, PAINTED, UNRECORDED)
+
+
+@dataclass(frozen=True)
+class Load:
+    """The arguments of `foldgui.load`."""
+
+    source: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class DataEdit:
+    name: str  # one of EDITS
+    arguments: tuple[Any, ...] = ()
+
+
+@dataclass(frozen=True)
+class Recipe:
+    load: Load | None = None  # None for data that were painted, pasted or generated
+    edits: tuple[DataEdit, ...] = ()
+
+    def then(self, name: str, *arguments: Any) -> "Recipe":
+        edit = DataEdit(name, arguments)
+        if name == PAINTED and self.edits[-1:] == (edit,):
+            return self
+        return replace(self, edits=(*self.edits, edit))
+
+    @property
+    def is_scriptable(self) -> bool:
+        """If not, only a project file can give a script the data."""
+        return self.load is not None and all(edit.name in SCRIPTED_EDITS for edit in self.edits)
+
+    @property
+    def test_rows_edit(self) -> DataEdit | None:
+        """The edit that settled the present test rows."""
+        return next((edit for edit in reversed(self.edits) if edit.name in ("with_split", "with_test")), None)
+
+    def files(self) -> list[Path]:
+        sources = [edit.arguments[0] for edit in self.edits if edit.name == "with_test"]
+        if self.load:
+            sources.append(self.load.source)
+        return [Path(source) for source in sources]
