@@ -20,16 +20,35 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# numba's compiler recurses deeply, and runs on whichever thread first calls a loop. This is twice the usual
+# stack of a main thread on Linux.
+STACK_BYTES = 16 * 2**20
 
-_worker = threading.local()
-_lock = threading.Lock()
-_users = 0
-_held = ExitStack()
+_worker = threading.local()  # has `abandoned`, an event, on the threads that run blocks
 
+_lock = threading.Lock()  # guards the next two
+_users = 0  # jobs inside `serial_blas`
+_held = ExitStack()  # what the last of them undoes
 
-_idle: defaultdict[int, list[ThreadPoolExecutor]] = defaultdict(list)
+_stack_size_lock = threading.Lock()
+_idle: defaultdict[int, list[ThreadPoolExecutor]] = defaultdict(list)  # pools, by their number of threads
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)
+
+
+def _new_pool(threads: int) -> ThreadPoolExecutor:
+    """A pool whose threads have all started. The stack size is a global setting, so it is put back at once."""
+    pool = ThreadPoolExecutor(threads, "foldgui")
+    all_started = threading.Event()
+    with _stack_size_lock:
+        previous_size = threading.stack_size(STACK_BYTES)
+        try:
+            for _ in range(threads):
+                pool.submit(all_started.wait)  # a pool starts another thread only while the others are busy
+        finally:
+            all_started.set()
+            threading.stack_size(previous_size)
+    return pool
 
 
 @contextmanager
@@ -38,7 +57,7 @@ def _borrowed(threads: int) -> Iterator[ThreadPoolExecutor]:
     try:
         pool = _idle[threads].pop()
     except IndexError:
-        pool = ThreadPoolExecutor(threads, "foldgui")
+        pool = _new_pool(threads)
     try:
         yield pool
     finally:
@@ -47,10 +66,27 @@ def _borrowed(threads: int) -> Iterator[ThreadPoolExecutor]:
 
 @cache
 def _blas(with_scipy: bool) -> Any:
-    """scipy brings a BLAS of its own."""
+    """The BLAS libraries that are loaded. `with_scipy` only keys the cache: scipy brings a BLAS of its own."""
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def _blas_limit() -> Iterator[None]:
+    """A limit of one thread, which any thread may leave: the last job out is seldom the first in.
+
+    threadpoolctl ignores all threads but the one that set a limit, until that one calls the limit's `__exit__`.
+    So a thread of its own enters and leaves it.
+    """
+    blas = _blas("scipy.linalg" in sys.modules)
+    limit = ExitStack()
+    with _borrowed(1) as holder:
+        try:
+            holder.submit(lambda: limit.enter_context(blas.limit(limits=1))).result()
+            yield
+        finally:
+            holder.submit(limit.close).result()
 
 
 @contextmanager
@@ -63,10 +99,7 @@ def serial_blas() -> Iterator[None]:
     global _users
     with _lock:
         if _users == 0:
-            # threadpoolctl lets only the thread that set a limit lift it, and the last job out is seldom the first in.
-            holder = _held.enter_context(_borrowed(1))
-            limit = holder.submit(_blas("scipy.linalg" in sys.modules).limit, limits=1).result()
-            _held.callback(lambda: holder.submit(limit.restore_original_limits).result())
+            _held.enter_context(_blas_limit())
         _users += 1
     try:
         yield
@@ -83,8 +116,13 @@ def spans(total: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, total)) for start in range(0, total, size)]
 
 
+def ceil_div(count: int, size: int) -> int:
+    """How many parts of `size` it takes to hold `count`."""
+    return (count + size - 1) // size
+
+
 def row_spans(shape: tuple[int, ...], cells: int = 1 << 18) -> list[slice]:
-    """The rows of a matrix in blocks that stay in the cache."""
+    """The rows of a matrix in blocks of about so many cells: by default 2 MB of float64, to stay in the cache."""
     return spans(shape[0], cells // max(shape[1], 1))
 
 
@@ -134,7 +172,7 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T], progress: Progress =
                 for item in items[done + len(waiting) : done + 2 * CORES]:
                     waiting.append(pool.submit(block, item))
                 progress(done / len(items), None)
-                while not wait([waiting[0]], timeout=0.01).done:
+                while not wait([waiting[0]], timeout=0.01).done:  # `progress` is where Stop is heard
                     progress(done / len(items), None)
                 yield waiting.popleft().result()
         finally:
@@ -144,4 +182,5 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T], progress: Progress =
 
 def for_each(work: Callable[[T], object], items: Sequence[T], progress: Progress = silent) -> None:
     """Run `work`, which stores its own results, on every item."""
-    deque(in_parallel(work, items, progress), maxlen=0)
+    for _ in in_parallel(work, items, progress):
+        pass

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from helpers import problem
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import foldgui as fg
 from foldgui.base.text import listing, tr
@@ -64,3 +64,22 @@ def test_blas_stays_serial_until_the_last_of_overlapping_jobs_ends():
         assert threads() == [1] * len(before)
         second.__exit__(None, None, None)
         assert threads() == before
+
+
+def test_a_scripts_own_thread_limits_work_after_an_analysis():
+    with serial_blas():
+        pass
+    for limit in (1, 2):
+        with threadpool_limits(limit, user_api="blas"):
+            assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {limit}
+
+
+def test_blocks_have_a_deep_stack_where_the_default_is_small():
+    code = """
+import functools, threading
+from foldgui.base.threads import in_parallel
+threading.stack_size(2**16)
+nested = functools.reduce(lambda inner, _: [inner], range(800), [])
+print(*in_parallel(lambda _: len(repr(nested)), range(2)), threading.stack_size())
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["1602", "1602", "65536"]
