@@ -22,15 +22,23 @@ def writable_folder(kind: str) -> Path:
     return _writable(Path(home) / kind)
 
 
-@cache
-def _writable(folder: Path) -> Path:
+def is_writable(folder: Path) -> bool:
+    """Make the folder if need be, and really write to it: on Windows, os.access knows nothing of its permissions."""
+    probe = folder / f".{secrets.token_hex(8)}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        # Really write: on Windows, os.access knows nothing of a folder's permissions.
-        (probe := folder / f".{secrets.token_hex(8)}").touch(exist_ok=False)
+        probe.touch(exist_ok=False)
         probe.unlink()
     except OSError:
-        # Never a guessable name: numba runs what it finds in its cache.
-        folder = Path(tempfile.mkdtemp(prefix=f"foldgui-{folder.name}-"))
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
+        return False
+    return True
+
+
+@cache
+def _writable(folder: Path) -> Path:
+    if is_writable(folder):
+        return folder
+    # Never a guessable name: the machine code in the cache of compiled loops is run.
+    temporary = Path(tempfile.mkdtemp(prefix=f"foldgui-{folder.name}-"))
+    atexit.register(shutil.rmtree, temporary, ignore_errors=True)
+    return temporary

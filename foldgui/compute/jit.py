@@ -1,21 +1,42 @@
-"""Loops that numba compiles when they are first called, so that importing foldgui stays quick."""
+"""Loops that numba compiles when they are first called, so that importing foldgui stays quick.
 
-import os
+A loop may use loops and constants from its own file and from this package, and from nowhere else: that is
+the source on which its cached code is keyed.
+"""
+
+import hashlib
+import inspect
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from foldgui.base.places import writable_folder
+_PACKAGE = Path(__file__).parent
 
 
-def load_numba() -> Any:
-    # With cache=True numba raises if it finds no folder to write to.
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(writable_folder("kernels")))
-    import numba
+def _digest(paths: list[Path]) -> str | None:
+    """Of the content of these files, or None if one of them cannot be read."""
+    digest = hashlib.sha256()
+    try:
+        for path in paths:
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
+    except OSError:
+        return None
+    return digest.hexdigest()
 
-    return numba
+
+def digest_of_compute() -> str | None:
+    """Of this package's source as it is on disk now, or None in a bundle that has left the source out."""
+    paths = sorted(path for path in _PACKAGE.rglob("*.py") if path.stem.isidentifier())  # not an editor's lock files
+    if _PACKAGE / "jit.py" not in paths:
+        return None
+    return _digest(paths)
+
+
+# Taken at import, not at the first call: an upgrade in between must not file old code under the new digest.
+_COMPUTE_DIGEST = digest_of_compute()
 
 
 class Compiled:
@@ -26,16 +47,32 @@ class Compiled:
 
     def __init__(self, loop: Callable[..., Any]) -> None:
         self._loop = loop
+        self._file = Path(inspect.getfile(loop))
+        self._own_digest = _digest([self._file])
 
     @cached_property
     def _dispatcher(self) -> Any:
-        options = {
-            "error_model": "numpy",
-            "fastmath": {"reassoc", "contract", "nsz"},
-            "_nrt": False,
-            "forceinline": True,
-        }
-        return load_numba().njit(cache=True, nogil=True, **options)(self._loop)
+        import numba
+
+        from foldgui.compute.cache import LoopCache
+
+        dispatcher = numba.njit(
+            self._loop,
+            nogil=True,
+            error_model="numpy",
+            fastmath={"reassoc", "contract", "nsz"},
+            forceinline=True,
+            _nrt=False,
+        )
+        # A nested function has no name of its own, and may hold values that are not in the source.
+        at_top_level = self._loop.__qualname__.isidentifier()
+        if at_top_level and _COMPUTE_DIGEST and self._own_digest:
+            name = f"{self._file.parent.name}.{self._file.stem}.{self._loop.__name__}"
+            dispatcher._cache = LoopCache(name, _COMPUTE_DIGEST, self._own_digest, self._source_is_current)
+        return dispatcher
+
+    def _source_is_current(self) -> bool:
+        return digest_of_compute() == _COMPUTE_DIGEST and _digest([self._file]) == self._own_digest
 
     @property
     def _numba_type_(self) -> Any:
@@ -47,6 +84,7 @@ class Compiled:
 
 
 def compiled(loop: Callable[..., Any]) -> Compiled:
+    """The decorator that makes a function a `Compiled` loop."""
     return Compiled(loop)
 
 

@@ -8,14 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils, registry
 
-from foldgui.compute.jit import compiled, load_numba
-
-load_numba()
-
-from llvmlite import ir  # noqa: E402
-from numba import extending, types  # noqa: E402
-from numba.core import cgutils, registry  # noqa: E402
+from foldgui.compute.jit import compiled
 
 LANES = 32
 AVX512 = "+avx512f" in registry.cpu_target.target_context.codegen().magic_tuple()[2]
