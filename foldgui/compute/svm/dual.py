@@ -1,162 +1,138 @@
-"""A two-class SVM of any size: working sets for `smo`, over a bounded cache of kernel rows."""
+"""A two-class SVM of any size, by decomposition: `smo` improves one working set of rows after another.
+
+The unknowns and their negative gradient are those of `smo`. The gap is the greatest negative gradient of a
+row that can rise, less the least of a row that can fall. The dual is solved when it is within the tolerance.
+"""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from foldgui.base.progress import Progress, stage
-from foldgui.base.threads import CORES, for_each, row_spans, spans
-from foldgui.compute.jit import compiled
+from foldgui.base.threads import CORES, for_each, row_spans
 from foldgui.compute.svm import smo
 from foldgui.compute.svm.kernels import Gram, Packed
+from foldgui.compute.svm.row_cache import BLOCK_ENTRIES, RowCache
 
 TOLERANCE = 1e-3  # LIBSVM's
+INNER_SHARE = 0.9  # of the tolerance, for a working set, so that rounding does not call for another round
+GAP_SHARE = 0.02  # of the whole gap: a working set is solved no further, as the other rows will move it again
+FIRST_GAP = 2.0  # at w = 0, where the negative gradient is y
 CACHE_BYTES = 768 * 2**20  # for all class pairs that run at once
 NEWCOMERS = 256  # rows that join the working set in a round
-MOST_WORKING = 2048
+MOST_WORKING = 2048  # rows, whose kernel then takes 32 MB
 WHOLE_WORK = 1e8  # multiplications, about, up to which an easy problem is one working set
+ENTRY_OVERHEAD = 16  # the fixed cost of a kernel entry in that count
 IDLE_ROUNDS = 60  # rounds without a gain beyond rounding, after which the solver gives up
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    weights: np.ndarray  # y·α for each row
+    weights: np.ndarray  # (rows,) y·α
     bias: float
     objective: float  # of the dual: w·Kw / 2 - Σα
     converged: bool
 
 
 def solve(gram: Gram, rows: Packed, y: np.ndarray, c: np.ndarray, progress: Progress) -> Solution:
-    """`y` is ±1, and `c` bounds each row's α."""
-    low, high = np.where(y > 0, 0.0, -c), np.where(y > 0, c, 0.0)
-    w, pull = np.zeros(len(y)), y.astype(np.float64)
-    easy = gram.dtype == np.float32  # C is low, so SMO takes about a step for each support vector
-    if len(y) <= NEWCOMERS or (easy and len(y) ** 2 * (rows.values.shape[1] + 16) < WHOLE_WORK):
-        kernel = np.empty((len(y), len(y)), gram.dtype)
-        for_each(lambda part: gram.between(rows[part], rows, kernel[part]), row_spans(kernel.shape, 2**19))
-        smo.improve(kernel, w, pull, low, high, TOLERANCE * 0.9, progress)
-    cache, jitter = None, np.zeros(0)
-    objective, idle, done, recent = -float(w @ (y + pull)) / 2, 0, 0.0, np.zeros(0, np.int64)
+    """`y` (rows,) is ±1, and `c` (rows,) bounds each row's α."""
+    low = np.where(y > 0, 0.0, -c)
+    high = np.where(y > 0, c, 0.0)
+    w = np.zeros(len(y))
+    negative_gradient = y.astype(np.float64)
+    if _is_one_working_set(gram, rows):
+        smo.improve(_whole_kernel(gram, rows), w, negative_gradient, low, high, TOLERANCE * INNER_SHARE, progress)
+
+    cache = None  # made when first needed, as is the jitter
+    jitter = np.zeros(0)
+    objective = _objective(w, y, negative_gradient)
+    idle_rounds = 0
+    done = 0.0
+    last_moved = np.zeros(0, np.int64)
     while True:
-        rising, falling = np.where(w < high, pull, -np.inf), np.where(w > low, pull, np.inf)
-        top, bottom = rising.max(), falling.min()
-        gap = top - bottom
-        if not gap > TOLERANCE or idle > IDLE_ROUNDS:
+        rising = np.where(w < high, negative_gradient, -np.inf)
+        falling = np.where(w > low, negative_gradient, np.inf)
+        free = (w > low) & (w < high)
+        gap = rising.max() - falling.min()
+        if not gap > TOLERANCE or idle_rounds > IDLE_ROUNDS:
             break
         if cache is None:
-            # At first all rows of a class pull alike. Mixing them keeps a sorted file from misleading the choice.
-            cache, jitter = RowCache(gram, rows), np.random.default_rng(0).random(len(y)) * 1e-9
-        done = max(done, float(np.clip(np.log(2 / gap) / np.log(2 / TOLERANCE), 0, 1)))
-        here = stage(progress, done, done)
-        here(0.0, None)
-        free = (w > low) & (w < high)
-        chosen = _working_set(rising + jitter, falling + jitter, free, recent)
-        before = w[chosen]
-        after, kernel = before.copy(), cache.square(chosen, here)
-        aim = TOLERANCE * 0.9 if len(chosen) == len(y) else max(TOLERANCE * 0.9, gap * 0.02)
-        smo.improve(kernel, after, pull[chosen], low[chosen], high[chosen], aim, here)
-        moved = after != before
-        recent = chosen[moved]
-        w[chosen] = after
-        cache.subtract(recent, (after - before)[moved], pull, here)
-        gain = objective - (lower := -float(w @ (y + pull)) / 2)
-        objective, idle = min(objective, lower), 0 if gain > 1e-12 * abs(lower) else idle + 1
-    free = (w > low) & (w < high)
-    bias = pull[free].mean() if free.any() else (top + bottom) / 2
-    return Solution(w, float(bias), objective, bool(gap <= TOLERANCE))
+            cache = RowCache(gram, rows, CACHE_BYTES // CORES)
+            # At first all rows of a class tie. Mixing them keeps a sorted file from misleading the choice.
+            jitter = np.random.default_rng(0).random(len(y)) * 1e-9
+        done = max(done, _fraction_done(gap))
+        report = stage(progress, done, done)
+        report(0.0, None)
+
+        chosen = _working_set(rising + jitter, falling + jitter, free, last_moved)
+        tolerance = TOLERANCE * INNER_SHARE
+        if len(chosen) < len(y):
+            tolerance = max(tolerance, gap * GAP_SHARE)
+        improved = w[chosen]
+        kernel = cache.square(chosen, report)
+        smo.improve(kernel, improved, negative_gradient[chosen], low[chosen], high[chosen], tolerance, report)
+
+        change = improved - w[chosen]
+        w[chosen] = improved
+        last_moved = chosen[change != 0]
+        cache.subtract(last_moved, change[change != 0], negative_gradient, report)
+
+        reached = _objective(w, y, negative_gradient)
+        gained = objective - reached > 1e-12 * abs(reached)
+        idle_rounds = 0 if gained else idle_rounds + 1
+        objective = min(objective, reached)
+
+    # Each free row lies on its margin. With none, any bias between the two sides will do, as in LIBSVM.
+    bias = negative_gradient[free].mean() if free.any() else (rising.max() + falling.min()) / 2
+    return Solution(weights=w, bias=float(bias), objective=objective, converged=bool(gap <= TOLERANCE))
 
 
-def _working_set(rising: np.ndarray, falling: np.ndarray, free: np.ndarray, recent: np.ndarray) -> np.ndarray:
-    """The free rows, those that moved last, and the bound rows that most want to move."""
+def _is_one_working_set(gram: Gram, rows: Packed) -> bool:
+    easy = gram.dtype == np.float32  # C is low, so SMO takes about a step for each support vector
+    work = len(rows) ** 2 * (rows.values.shape[1] + ENTRY_OVERHEAD)
+    return len(rows) <= NEWCOMERS or (easy and work < WHOLE_WORK)
+
+
+def _whole_kernel(gram: Gram, rows: Packed) -> np.ndarray:
+    """(rows, rows)"""
+    kernel = np.empty((len(rows), len(rows)), gram.dtype)
+    for_each(lambda span: gram.between(rows[span], rows, kernel[span]), row_spans(kernel.shape, BLOCK_ENTRIES))
+    return kernel
+
+
+def _objective(w: np.ndarray, y: np.ndarray, negative_gradient: np.ndarray) -> float:
+    """w·Kw / 2 - w·y, as Kw is y less the negative gradient. All shapes are (rows,)."""
+    return -float(w @ (y + negative_gradient)) / 2
+
+
+def _fraction_done(gap: float) -> float:
+    """How far the gap has come towards the tolerance, on a log scale."""
+    return float(np.clip(np.log(FIRST_GAP / gap) / np.log(FIRST_GAP / TOLERANCE), 0, 1))
+
+
+def _working_set(rising: np.ndarray, falling: np.ndarray, free: np.ndarray, last_moved: np.ndarray) -> np.ndarray:
+    """The ascending indices of the free rows, and of the others that violate optimality most.
+
+    `rising` and `falling` (rows,) are the negative gradient, but -∞ and ∞ where a row cannot move that way.
+    `free` (rows,) is a mask, and `last_moved` holds indices.
+    """
     if len(free) <= NEWCOMERS:
         return np.arange(len(free))
-    stay = np.flatnonzero(free)
-    crowded = len(stay) > MOST_WORKING - NEWCOMERS
-    if crowded:  # then only the worst of them take part, beside some that have just moved
-        stay, half = recent[free[recent]][:NEWCOMERS], 3 * NEWCOMERS // 2
+    staying = np.flatnonzero(free)
+    if len(staying) > MOST_WORKING - NEWCOMERS:
+        # Too many are free, so only the worst of them take part, beside some that have just moved.
+        staying = last_moved[free[last_moved]][:NEWCOMERS]
+        each_way = 3 * NEWCOMERS // 2
     else:
-        half = max(NEWCOMERS // 2, min(len(stay) // 8, NEWCOMERS))
-    wish_up, wish_down = -rising, falling.copy()
-    wish_up[stay] = wish_down[stay] = np.inf
-    up, down = np.argpartition(wish_up, half)[:half], np.argpartition(wish_down, half)[:half]
-    return np.unique(np.concatenate([stay, up[wish_up[up] < np.inf], down[wish_down[down] < np.inf]]))
+        each_way = max(NEWCOMERS // 2, min(len(staying) // 8, NEWCOMERS))
+    to_rise = _least(-rising, each_way, excluded=staying)
+    to_fall = _least(falling, each_way, excluded=staying)
+    return np.unique(np.concatenate([staying, to_rise, to_fall]))
 
 
-class RowCache:
-    """Whole rows of the kernel matrix. A row is computed only once its weight moves."""
-
-    def __init__(self, gram: Gram, rows: Packed) -> None:
-        self._gram, self._rows = gram, rows
-        count = len(rows)
-        # A batch takes some tens of milliseconds, so that Stop is heard.
-        self._batch = int(np.clip(min(4e9 / rows.values.size, 2**22 / count), 1, 256))
-        room = max(CACHE_BYTES // CORES // (count * np.dtype(gram.dtype).itemsize), self._batch)
-        self._linear = gram.kernel.name == "linear" and rows.values.dtype == np.float64 and not rows.terms.any()
-        self._store = np.empty((0 if self._linear else min(count, room), count), gram.dtype)
-        self._slot_of = np.full(count, -1)
-        self._row_in = np.full(len(self._store), -1)
-        self._last_use = np.arange(len(self._store)) - len(self._store)
-        self._clock = 0
-
-    def square(self, chosen: np.ndarray, progress: Progress) -> np.ndarray:
-        """The kernel among the chosen rows, in float64."""
-        slots = self._slot_of[chosen]
-        new = np.flatnonzero(slots < 0)
-        fresh = self._rows[chosen[new]]
-        among_new = np.empty((len(new), len(new)), self._gram.dtype)
-        for span in spans(len(new), max(int(4e9 / max(fresh.values.size, 1)), 1)):
-            progress(0.0, None)
-            among_new[span] = self._gram.between(fresh[span], fresh)
-        square = np.empty((len(chosen), len(chosen)))
-        _assemble(self._store, slots, chosen, new, among_new, square)
-        return square
-
-    def subtract(self, moved: np.ndarray, by: np.ndarray, pull: np.ndarray, progress: Progress) -> None:
-        """pull -= K[moved].T @ by."""
-        if self._linear:
-            pull -= self._rows.values @ (by @ self._rows.values[moved])
-            return
-        held = self._slot_of[moved] >= 0
-        self._use(self._slot_of[moved[held]], by[held], pull)
-        missing, by = moved[~held], by[~held]
-        for span in spans(len(missing), self._batch):
-            progress(0.0, None)
-            rows = missing[span]
-            slots = np.argpartition(self._last_use, len(rows) - 1)[: len(rows)]
-            evicted = self._row_in[slots]
-            self._slot_of[evicted[evicted >= 0]] = -1
-            self._slot_of[rows], self._row_in[slots] = slots, rows
-            for_each(partial(self._fill, slots, self._rows[rows]), spans(len(pull), 2**19 // len(rows)))
-            self._use(slots, by[span], pull)
-
-    def _fill(self, slots: np.ndarray, rows: Packed, part: slice) -> None:
-        self._store[slots, part] = self._gram.between(rows, self._rows[part])
-
-    def _use(self, slots: np.ndarray, by: np.ndarray, pull: np.ndarray) -> None:
-        self._clock += 1
-        self._last_use[slots] = self._clock
-        _subtract_rows(self._store, slots, by, pull)
-
-
-@compiled
-def _subtract_rows(store: np.ndarray, slots: np.ndarray, by: np.ndarray, pull: np.ndarray) -> None:
-    for a in range(len(slots)):
-        slot, factor = slots[a], by[a]
-        for t in range(len(pull)):
-            pull[t] -= factor * store[slot, t]
-
-
-@compiled
-def _assemble(
-    store: np.ndarray, slots: np.ndarray, chosen: np.ndarray, new: np.ndarray, among_new: np.ndarray, out: np.ndarray
-) -> None:
-    for a in range(len(chosen)):
-        if slots[a] >= 0:
-            for b in range(len(chosen)):
-                out[a, b] = store[slots[a], chosen[b]]
-            for b in new:
-                out[b, a] = out[a, b]
-    for a in range(len(new)):
-        for b in range(len(new)):
-            out[new[a], new[b]] = among_new[a, b]
+def _least(values: np.ndarray, count: int, excluded: np.ndarray) -> np.ndarray:
+    """The indices of the `count` least of `values` (rows,), less those that are `excluded` or infinite."""
+    values = values.copy()
+    values[excluded] = np.inf
+    indices = np.argpartition(values, count)[:count]
+    return indices[values[indices] < np.inf]
