@@ -2,6 +2,12 @@
 
 By itself numba keeps no tile of sums in registers, and takes bytes only eight at a time. So these are written
 in LLVM's own vector types, which suit any processor. Importing this module imports numba.
+
+A run is `LANES` rows, and a group is a few queries. A tile holds one sum for each query of a group and each
+row of a run.
+
+An intrinsic is called with the types of its arguments, while its caller compiles. It returns a signature,
+and a function `build` that is given the arguments' values and writes the instructions.
 """
 
 from collections.abc import Callable
@@ -14,68 +20,101 @@ from numba.core import cgutils, registry
 
 from foldgui.compute.jit import compiled
 
-LANES = 32
-AVX512 = "+avx512f" in registry.cpu_target.target_context.codegen().magic_tuple()[2]
-GROUP = 12 if AVX512 else 3  # queries that share each load of the rows: as many as the registers hold sums for
-_VECTOR, _WHOLES, _SHORTS = (ir.VectorType(kind, LANES) for kind in (ir.FloatType(), ir.IntType(32), ir.IntType(16)))
+LANES = 32  # so that a verdict on each fills a uint32
+CACHE_LINE = 64  # bytes
+PREFETCHED = 1024  # bytes at the start of a row
+
+_, _, _FEATURES = registry.cpu_target.target_context.codegen().magic_tuple()
+AVX512 = "+avx512f" in _FEATURES
+
+_INT32 = ir.IntType(32)
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INT32S = ir.VectorType(_INT32, LANES)
+_INT16S = ir.VectorType(ir.IntType(16), LANES)
+
+
+def group_size() -> int:
+    """Queries that share each load of a run: as many as the registers hold sums for.
+
+    A query's sums take 2 of AVX-512's 32 registers, or 4 of AVX2's 16. The rest hold the operands.
+    """
+    return 12 if AVX512 else 3
 
 
 class Lanes(types.Type):
-    """So many float32 side by side."""
+    """numba's type for `LANES` float32 side by side."""
 
 
 _LANES = Lanes("Lanes")
-_TILE = types.UniTuple(_LANES, GROUP)
-extending.register_model(Lanes)(lambda manager, kind: extending.models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, start: Any) -> Any:
-    return builder.gep(context.make_array(kind)(context, builder, array).data, [start])
+@extending.register_model(Lanes)
+def _lanes_model(manager: Any, numba_type: Any) -> Any:
+    return extending.models.PrimitiveModel(manager, numba_type, _FLOATS)
 
 
-def _vector_at(builder: Any, address: Any, element: Any) -> Any:
-    return builder.load(builder.bitcast(address, ir.VectorType(element, LANES).as_pointer()), align=1)
+def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
+    """Of `array[index]`, for a contiguous vector."""
+    return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
 
 
-def _everywhere(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(_VECTOR(None), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, _WHOLES(None))
+def _vector_at(builder: Any, address: Any, element_type: Any) -> Any:
+    return builder.load(builder.bitcast(address, ir.VectorType(element_type, LANES).as_pointer()), align=1)
 
 
-@extending.intrinsic
-def _load(_: Any, array: Any, start: Any) -> Any:
-    """From a contiguous vector of float32 or int32."""
-
-    def build(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        loaded = _vector_at(builder, _address(context, builder, array, *given), context.get_value_type(array.dtype))
-        return loaded if loaded.type == _VECTOR else builder.sitofp(loaded, _VECTOR)
-
-    return _LANES(array, types.intp), build
-
-
-@extending.intrinsic
-def _zeros(_: Any) -> Any:
-    return _TILE(), lambda context, builder, signature, given: context.get_constant_null(_TILE)
-
-
-def _tile_step(step: Callable[[Any, Any, Any, Any], Any]) -> Any:
-    """From `step(builder, total, a, b)`, the same for a tile of totals, 32 rows' values and a group of queries'."""
-
-    def typed(_: Any, tile: Any, rows: Any, queries: Any) -> Any:
-        def build(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-            totals = []
-            for place, total in enumerate(cgutils.unpack_tuple(builder, given[0])):
-                value = builder.load(_address(context, builder, queries, given[2], cgutils.intp_t(place)))
-                totals.append(step(builder, total, given[1], _everywhere(builder, value)))
-            return cgutils.pack_array(builder, totals)
-
-        return _TILE(tile, rows, queries), build
-
-    return extending.intrinsic(typed)
+def _broadcast(builder: Any, value: Any) -> Any:
+    """One float32 in every lane."""
+    first = builder.insert_element(_FLOATS(None), value, _INT32(0))
+    return builder.shuffle_vector(first, first, _INT32S(None))
 
 
 def _multiply_add(builder: Any, total: Any, a: Any, b: Any) -> Any:
+    """total + a·b, fused where the processor can."""
     return builder.fadd(total, builder.fmul(a, b, flags=["contract"]), flags=["contract"])
+
+
+@extending.intrinsic
+def _load(_: Any, array_type: Any, start_type: Any) -> Any:
+    """`array[start : start + LANES]` as float32, from a contiguous vector of float32 or int32."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array, start = arguments
+        address = _address(context, builder, array_type, array, start)
+        loaded = _vector_at(builder, address, context.get_value_type(array_type.dtype))
+        return loaded if loaded.type == _FLOATS else builder.sitofp(loaded, _FLOATS)
+
+    return _LANES(array_type, types.intp), build
+
+
+@extending.intrinsic
+def _zero_tile(_: Any, members_type: Any) -> Any:
+    """A tile of zeros, for as many queries as the tuple `members` is long."""
+    tile_type = types.UniTuple(_LANES, len(members_type))
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return context.get_constant_null(tile_type)
+
+    return tile_type(members_type), build
+
+
+def _tile_step(step: Callable[[Any, Any, Any, Any], Any]) -> Any:
+    """From `step(builder, total, a, b)`, an intrinsic that takes a whole tile through one column.
+
+    Its arguments are the tile, the run's lanes in that column, and the group's values (group,) in it.
+    """
+
+    def typed(_: Any, tile_type: Any, rows_type: Any, queries_type: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            tile, rows, queries = arguments
+            totals = []
+            for member, total in enumerate(cgutils.unpack_tuple(builder, tile)):
+                value = builder.load(_address(context, builder, queries_type, queries, cgutils.intp_t(member)))
+                totals.append(step(builder, total, rows, _broadcast(builder, value)))
+            return cgutils.pack_array(builder, totals)
+
+        return tile_type(tile_type, rows_type, queries_type), build
+
+    return extending.intrinsic(typed)
 
 
 _plus_product = _tile_step(_multiply_add)
@@ -83,86 +122,100 @@ _plus_product = _tile_step(_multiply_add)
 
 @_tile_step
 def _plus_least(builder: Any, total: Any, a: Any, b: Any) -> Any:
+    """total + min(a, b)."""
     return builder.fadd(total, builder.select(builder.fcmp_ordered("<", a, b), a, b))
 
 
 @_tile_step
 def _widest(builder: Any, so_far: Any, a: Any, b: Any) -> Any:
     """The greater of `so_far` and |a - b|."""
-    unsigned = builder.and_(builder.bitcast(builder.fsub(a, b), _WHOLES), _WHOLES([2**31 - 1] * LANES))
-    gap = builder.bitcast(unsigned, _VECTOR)
+    all_but_the_sign = _INT32S([2**31 - 1] * LANES)
+    bits = builder.bitcast(builder.fsub(a, b), _INT32S)
+    gap = builder.bitcast(builder.and_(bits, all_but_the_sign), _FLOATS)
     return builder.select(builder.fcmp_ordered(">", gap, so_far), gap, so_far)
 
 
 @extending.intrinsic
-def _within(_: Any, terms: Any, factor: Any, products: Any, limit: Any) -> Any:
+def _within(_: Any, terms_type: Any, factor_type: Any, products_type: Any, limit_type: Any) -> Any:
     """A bit for each lane in which `terms + factor * products` is at most `limit`, and not NaN."""
 
-    def build(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        bounds = _multiply_add(builder, given[0], _everywhere(builder, given[1]), given[2])
-        return builder.bitcast(builder.fcmp_ordered("<=", bounds, _everywhere(builder, given[3])), ir.IntType(LANES))
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        terms, factor, products, limit = arguments
+        bounds = _multiply_add(builder, terms, _broadcast(builder, factor), products)
+        return builder.bitcast(builder.fcmp_ordered("<=", bounds, _broadcast(builder, limit)), ir.IntType(LANES))
 
-    return types.uint32(terms, types.float32, products, types.float32), build
+    return types.uint32(terms_type, types.float32, products_type, types.float32), build
 
 
 @extending.intrinsic
-def _squared_runs(_: Any, a: Any, b: Any, runs: Any) -> Any:
-    """The squared distance in the first `runs` × 32 bytes of two contiguous rows."""
+def _squared_chunks(_: Any, a_type: Any, b_type: Any, chunks_type: Any) -> Any:
+    """The squared distance in the first `chunks` × `LANES` bytes of two contiguous rows."""
 
-    def build(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        half = ir.VectorType(ir.IntType(32), LANES // 2)
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        a, b, chunks = arguments
+
+        def widened(row_type: Any, row: Any, start: Any) -> Any:
+            address = _address(context, builder, row_type, row, start)
+            return builder.zext(_vector_at(builder, address, ir.IntType(8)), _INT16S)
+
+        half = ir.VectorType(_INT32, LANES // 2)
         total = cgutils.alloca_once_value(builder, half(None))
-        with cgutils.for_range(builder, given[2]) as loop:
+        with cgutils.for_range(builder, chunks) as loop:
             start = builder.mul(loop.index, loop.index.type(LANES))
-            one, other = (
-                builder.zext(_vector_at(builder, _address(context, builder, *side, start), ir.IntType(8)), _SHORTS)
-                for side in zip((a, b), given)
-            )
-            gaps = builder.sext(builder.sub(one, other), _WHOLES)
+            gaps = builder.sext(builder.sub(widened(a_type, a, start), widened(b_type, b, start)), _INT32S)
             squares = builder.mul(gaps, gaps)
             # Neighbouring squares are added first, which is one instruction with the multiplication.
-            pairs = (builder.shuffle_vector(squares, squares, half(list(range(odd, LANES, 2)))) for odd in (0, 1))
-            builder.store(builder.add(builder.load(total), builder.add(*pairs)), total)
-        kind = ir.FunctionType(half.element, [half])
-        summed = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.add.v{half.count}i32")
-        return builder.call(summed, [builder.load(total)])
+            even = builder.shuffle_vector(squares, squares, half(list(range(0, LANES, 2))))
+            odd = builder.shuffle_vector(squares, squares, half(list(range(1, LANES, 2))))
+            builder.store(builder.add(builder.load(total), builder.add(even, odd)), total)
+        name = f"llvm.vector.reduce.add.v{half.count}i32"
+        add_up = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_INT32, [half]), name)
+        return builder.call(add_up, [builder.load(total)])
 
-    return types.int32(a, b, types.intp), build
+    return types.int32(a_type, b_type, types.intp), build
 
 
 @extending.intrinsic
-def _prefetch(_: Any, row: Any, place: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        whole = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, whole, whole, whole])
-        address = builder.bitcast(_address(context, builder, row, *given), cgutils.voidptr_t)
-        builder.call(
-            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"),
-            [address, whole(0), whole(2), whole(1)],
-        )
+def _prefetch(_: Any, row_type: Any, index_type: Any) -> Any:
+    """Ask for the cache line of `row[index]`."""
 
-    return types.void(row, types.intp), build
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        row, index = arguments
+        function_type = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
+        function = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
+        address = builder.bitcast(_address(context, builder, row_type, row, index), cgutils.voidptr_t)
+        for_reading = _INT32(0)
+        locality = _INT32(2)  # of 0 to 3
+        data_cache = _INT32(1)
+        builder.call(function, [address, for_reading, locality, data_cache])
+
+    return types.void(row_type, types.intp), build
 
 
 @compiled
 def squared_bytes(a: np.ndarray, b: np.ndarray) -> float:
-    """The squared distance between two contiguous rows of fewer than 2¹⁵ bytes."""
-    total = np.int64(_squared_runs(a, b, len(a) // LANES))
-    for c in range(len(a) // LANES * LANES, len(a)):
-        total += (np.int32(a[np.uint64(c)]) - np.int32(b[np.uint64(c)])) ** 2
+    """The squared distance between two contiguous rows (columns,) of fewer than 2¹⁵ bytes."""
+    chunks = len(a) // LANES
+    total = np.int64(_squared_chunks(a, b, chunks))
+    for c in range(chunks * LANES, len(a)):
+        column = np.uint64(c)  # an unsigned index spares numba's check for a negative one
+        total += (np.int32(a[column]) - np.int32(b[column])) ** 2
     return np.float64(total)
 
 
 @compiled
 def prefetch(row: np.ndarray) -> None:
-    """Have the start of a row brought from memory while other work goes on."""
-    for place in range(0, min(len(row), 1024 // row.itemsize), 64 // row.itemsize):
-        _prefetch(row, place)
+    """Have the start of `row` (columns,) brought from memory while other work goes on."""
+    for index in range(0, min(len(row), PREFETCHED // row.itemsize), CACHE_LINE // row.itemsize):
+        _prefetch(row, index)
 
 
 @compiled
 def pass_by_products(products: np.ndarray, terms: np.ndarray, limits: np.ndarray, out: np.ndarray) -> None:
-    """Bit j of `out[i, run]` is set if `terms - 2 * products[i]` is within `limits[i]` at that place of the run."""
+    """Set bit j of `out[i, run]` if `terms - 2 * products[i]` is within `limits[i]` at the run's row j.
+
+    The shapes are `products` (queries, rows), `terms` (rows,), `limits` (queries,) and `out` (queries, runs).
+    """
     for i in range(len(out)):
         for run in range(out.shape[1]):
             out[i, run] = _within(_load(terms, run * LANES), -2, _load(products[i], run * LANES), limits[i])
@@ -170,26 +223,35 @@ def pass_by_products(products: np.ndarray, terms: np.ndarray, limits: np.ndarray
 
 @compiled
 def pass_by_columns(
-    groups: np.ndarray, runs: np.ndarray, norm: float, terms: np.ndarray, limits: np.ndarray, out: np.ndarray
+    groups: np.ndarray,
+    members: tuple[int, ...],
+    runs: np.ndarray,
+    norm: float,
+    terms: np.ndarray,
+    limits: np.ndarray,
+    out: np.ndarray,
 ) -> None:
-    """The same with no product stored, from `groups` (groups, columns, GROUP) and `runs` (runs, columns, LANES).
+    """The same with no product stored, from `groups` (groups, columns, group size) and `runs` (runs, columns, LANES).
 
     Under norm 1 the product is Σ min(a, b), as |a - b| = a + b - 2 min(a, b). Under norm ∞ it is minus half
-    the widest gap.
+    the widest gap. `members` is any tuple as long as a group: a tuple's length is part of its type, so the
+    compiler knows the shape of the tile.
     """
+    factor = 1 if norm == np.inf else -2
     for run in range(len(runs)):
         for group in range(len(groups)):
-            tile = _zeros()
+            tile = _zero_tile(members)
             for column in range(runs.shape[1]):
-                rows, queries = _load(runs[run, column], 0), groups[group, column]
+                rows = _load(runs[run, column], 0)
+                queries = groups[group, column]
                 if norm == 2:
                     tile = _plus_product(tile, rows, queries)
                 elif norm == 1:
                     tile = _plus_least(tile, rows, queries)
                 else:
                     tile = _widest(tile, rows, queries)
-            own = _load(terms, run * LANES)
-            for place in range(GROUP):
-                i = group * GROUP + place
+            run_terms = _load(terms, run * LANES)
+            for member in range(len(members)):
+                i = group * len(members) + member
                 if i < len(out):
-                    out[i, run] = _within(own, 1 if norm == np.inf else -2, tile[place], limits[i])
+                    out[i, run] = _within(run_terms, factor, tile[member], limits[i])

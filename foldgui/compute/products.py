@@ -11,17 +11,22 @@ from foldgui.base.problem import Problem
 from foldgui.base.threads import in_worker, serial_blas
 
 WORTH_TORCH = 6e11  # multiplications from which int8 wins back the second that importing torch takes
-EXACT_IN_FLOAT32 = 1024  # so many products of two signed bytes add up without rounding
+WORTH_LOADED_TORCH = 1e9  # the same once torch is loaded, when only the probe is left to pay for
+EXACT_IN_FLOAT32 = 1024  # so many products of two signed bytes, each up to 2¹⁴, add up without rounding
+INT8_COLUMNS = range(16, 2**16)  # so many add up to less than 2³⁰, which an int32 holds
+LEAST_INT8_GAIN = 1.3  # times float32's speed
 ALLOW_INT8 = True  # benchmarks turn it off to time the path that most lab PCs take
 
 
 def product(a: np.ndarray, b: np.ndarray, device: str = "cpu") -> np.ndarray:
-    """`a @ b.T`, in int32 for int8 rows."""
+    """`a @ b.T` (m, n) for `a` (m, columns) and `b` (n, columns); in int32 for int8 rows."""
     if a.dtype != np.int8 and device == "cpu":
         return a @ b.T
     import torch
 
-    left, right = (torch.from_numpy(np.require(side, requirements="W")) for side in (a, b))
+    # torch warns of read-only arrays.
+    left = torch.from_numpy(np.require(a, requirements="W"))
+    right = torch.from_numpy(np.require(b, requirements="W"))
     if a.dtype != np.int8:
         return (left.to(device) @ right.to(device).T).cpu().numpy()
     if in_worker() and torch.get_num_threads() > 1:
@@ -31,18 +36,19 @@ def product(a: np.ndarray, b: np.ndarray, device: str = "cpu") -> np.ndarray:
 
 def byte_type(columns: int, work: float, device: str = "cpu") -> type:
     """The quickest type in which products of signed bytes are exact. `work` counts multiplications."""
-    worth_it = work > WORTH_TORCH or ("torch" in sys.modules and work > 1e9)
-    if ALLOW_INT8 and device == "cpu" and worth_it and 16 <= columns < 2**16 and int8_is_exact_and_fast():
+    worth_it = work > WORTH_TORCH or ("torch" in sys.modules and work > WORTH_LOADED_TORCH)
+    if ALLOW_INT8 and device == "cpu" and worth_it and columns in INT8_COLUMNS and int8_is_exact_and_fast():
         return np.int8
     return np.float32 if columns <= EXACT_IN_FLOAT32 else np.float64
 
 
 def signed(x: np.ndarray, dtype: type) -> np.ndarray:
-    """Bytes less 128."""
+    """Bytes of any shape, less 128."""
     return (x ^ np.uint8(128)).view(np.int8).astype(dtype, copy=False)
 
 
 def require_device(device: str) -> None:
+    """Refuse CUDA where there is none."""
     if device != "cpu":
         import torch
 
@@ -51,29 +57,35 @@ def require_device(device: str) -> None:
 
 
 @cache
-def _openmp() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="openmp")
-
-
-@cache
 def int8_is_exact_and_fast() -> bool:
     """Try torch's private int8 product: without VNNI it can be 40 times slower than float32, or wrong."""
     rows = np.random.default_rng(0).integers(-128, 128, (256, 784), dtype=np.int8)
-    rows[:8], rows[8:16] = 127, -128  # the sums that saturate where the processor lacks the instruction
+    # These give the sums that saturate where the processor lacks the instruction.
+    rows[:8] = 127
+    rows[8:16] = -128
     floats = rows.astype(np.float32)
-
-    def seconds(x: np.ndarray) -> float:
-        other = x.copy()
-        start = time.perf_counter()
-        product(x, other)
-        return time.perf_counter() - start
-
     try:
         if not np.array_equal(product(rows, rows), product(floats, floats)):
             return False
     except (AttributeError, RuntimeError):
         return False
     with serial_blas(), _openmp().limit(limits=1):
-        return 1.3 * min(seconds(rows) for _ in range(5)) < min(seconds(floats) for _ in range(5))
+        return LEAST_INT8_GAIN * _best_seconds(rows) < _best_seconds(floats)
+
+
+def _best_seconds(x: np.ndarray) -> float:
+    """The least time, of five, that a product of rows like `x` takes."""
+    other = x.copy()  # numpy halves the work of an array times its own transpose
+    times = []
+    for _ in range(5):
+        start = time.perf_counter()
+        product(x, other)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+@cache
+def _openmp() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="openmp")

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from foldgui.compute import lanes, products
 from foldgui.compute.neighbours import tiles
 from foldgui.compute.neighbours.condense import condensed
-from foldgui.compute.neighbours.search import Distance, TreeSearch, nearest
+from foldgui.compute.neighbours.search import Distance, nearest
+from foldgui.compute.neighbours.tree import TreeSearch
+from foldgui.compute.neighbours.votes import running_means, running_winners, vote_weights
 
 SCIPY = {"manhattan": "cityblock"}
 
@@ -21,6 +24,19 @@ def check(x, queries, k, metric="euclidean", **options):
     expected = brute(x, queries, k, metric, **options)
     np.testing.assert_array_equal(found, expected[0])
     np.testing.assert_allclose(distances, expected[1], rtol=1e-9, atol=1e-12 * expected[1].max())
+
+
+def spy(monkeypatch, module, name):
+    """The arguments of each call of a function, which still does its work."""
+    calls = []
+    function = getattr(module, name)
+
+    def recorded(*arguments):
+        calls.append(arguments)
+        return function(*arguments)
+
+    monkeypatch.setattr(module, name, recorded)
+    return calls
 
 
 @pytest.mark.parametrize("columns", [2, 7, 130])
@@ -73,8 +89,10 @@ def test_int8_gives_the_same_neighbours(monkeypatch):
     if not products.int8_is_exact_and_fast():
         pytest.skip("this processor has no quick and exact int8 product")
     monkeypatch.setattr(products, "WORTH_TORCH", 0)
+    calls = spy(monkeypatch, lanes, "pass_by_products")
     x = np.random.default_rng(0).integers(0, 256, (1500, 300), np.uint8)
     check(x[40:], x[:40], 9)
+    assert {block.dtype.name for block, *_ in calls} == {"int32"}
 
 
 def test_a_lost_bet_is_searched_again():
@@ -109,16 +127,42 @@ def test_condensed_rows_get_every_training_row_right(seed):
     np.testing.assert_array_equal(y[kept][brute(x[kept], x, 1)[0][:, 0]], y)
 
 
-@pytest.mark.parametrize("wide_registers", [False, True])
 @pytest.mark.parametrize("queries", [1, 13, 37])
-def test_both_ways_to_screen_long_rows_are_exact(monkeypatch, wide_registers, queries):
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+@pytest.mark.parametrize(("wide_registers", "group_size"), [(False, 3), (True, 12)])
+def test_both_shapes_of_tile_are_exact(monkeypatch, wide_registers, group_size, metric, queries):
     monkeypatch.setattr(lanes, "AVX512", wide_registers)
-    x = np.random.default_rng(queries).normal(size=(1111, 77))
-    check(x[queries:], x[:queries], 9)
+    calls = spy(monkeypatch, lanes, "pass_by_columns")
+    x = np.random.default_rng(queries).normal(size=(1111, 33))
+    check(x[queries:], x[:queries], 9, metric)
+    assert {(groups.shape[2], len(members)) for groups, members, *_ in calls} == {(group_size, group_size)}
 
 
-@pytest.mark.parametrize("columns", [1, 31, 32, 33, 784, 2**15 - 1])
-def test_the_distance_between_bytes_is_exact_at_every_length(columns):
-    a, b = np.random.default_rng(columns).integers(0, 256, (2, columns), np.uint8)
-    assert lanes.squared_bytes(a, b) == ((a.astype(int) - b) ** 2).sum()
-    assert lanes.squared_bytes(a * 0, b * 0 + 255) == 255**2 * columns
+@pytest.mark.parametrize(("wide_registers", "way"), [(False, "pass_by_products"), (True, "pass_by_columns")])
+def test_both_ways_to_screen_long_rows_are_exact(monkeypatch, wide_registers, way):
+    monkeypatch.setattr(lanes, "AVX512", wide_registers)
+    calls = spy(monkeypatch, lanes, way)
+    x = np.random.default_rng(0).normal(size=(1111, 77))
+    check(x[37:], x[:37], 9)
+    assert calls
+
+
+def test_a_row_of_zeros_is_at_right_angles_to_everything():
+    x = np.array([[0.0, 0], [1, 0], [-1, 0]])
+    np.testing.assert_allclose(nearest(x, x[:2], 3, Distance("cosine"))[1], [[1, 1, 1], [0, 1, 2]])
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+def test_running_votes_are_scikit_learns_at_every_k(weights):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(200, 3))
+    y = rng.integers(0, 4, 150)
+    found, distances = nearest(x[:150], x[140:], 8)  # ten queries are rows themselves
+    votes = vote_weights(distances, by_distance=weights == "distance")
+    winners = running_winners(y[found], votes, 4)
+    means = running_means(y[found], votes)
+    for k in range(1, 9):
+        classifier = KNeighborsClassifier(k, weights=weights).fit(x[:150], y)
+        regressor = KNeighborsRegressor(k, weights=weights).fit(x[:150], y)
+        np.testing.assert_array_equal(winners[:, k - 1], classifier.predict(x[140:]))
+        np.testing.assert_allclose(means[:, k - 1], regressor.predict(x[140:]))

@@ -7,16 +7,26 @@ from foldgui.compute.neighbours.search import nearest
 
 
 def condensed(x: np.ndarray, codes: np.ndarray, rng: np.random.Generator, progress: Progress) -> np.ndarray:
-    """Ascending places of rows from which 1-NN gets every row right, contradictory duplicates aside."""
+    """The ascending indices of rows from which 1-NN gets every row right, contradictory duplicates aside.
+
+    `x` has the shape (rows, columns), and its class `codes` the shape (rows,).
+    """
     kept = np.zeros(len(x), bool)
-    best, distance = np.zeros(len(x), np.int64), np.full(len(x), np.inf)
-    new = np.sort(np.unique(codes, return_index=True)[1])
-    while len(new):
-        kept[new] = True
-        found, far = (part[:, 0] for part in nearest(x[new], x, 1, progress=stage(progress, 0, 0)))
-        closer = (far < distance) | ((far == distance) & (new[found] < best))
-        best[closer], distance[closer] = new[found[closer]], far[closer]
-        wrong = np.flatnonzero((codes[best] != codes) & ~kept)
+    nearest_kept = np.zeros(len(x), np.int64)
+    distance_to_kept = np.full(len(x), np.inf)
+    _, first_of_each_class = np.unique(codes, return_index=True)
+    batch = np.sort(first_of_each_class)
+    while len(batch):
+        kept[batch] = True
+        found, distances = nearest(x[batch], x, 1, progress=stage(progress, 0, 0))
+        nearest_new = batch[found[:, 0]]
+        distance_to_new = distances[:, 0]
+        wins_a_tie = (distance_to_new == distance_to_kept) & (nearest_new < nearest_kept)
+        closer = (distance_to_new < distance_to_kept) | wins_a_tie
+        nearest_kept[closer] = nearest_new[closer]
+        distance_to_kept[closer] = distance_to_new[closer]
+        wrong = np.flatnonzero((codes[nearest_kept] != codes) & ~kept)
         # Growing by a tenth keeps nearly as few rows as adding one at a time, in far fewer searches.
-        new = np.sort(rng.permutation(wrong)[: max(int(kept.sum()) // 10, 1)])
+        batch_size = max(int(kept.sum()) // 10, 1)
+        batch = np.sort(rng.permutation(wrong)[:batch_size])
     return np.flatnonzero(kept)

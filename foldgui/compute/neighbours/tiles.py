@@ -1,22 +1,30 @@
 """Exact nearest neighbours by tiles: a screen rules out most rows, and those that pass are measured.
 
 The rows are met in random order. Having seen a share f of them, a query keeps only about k·f
-candidates and a safety margin, which tightens its bar long before a list of k would. A query whose
+candidates and a safety margin, which tightens its cutoff long before a list of k would. A query whose
 bet fails ends with fewer than k, and is searched again without betting.
+
+Under p = 2, distances stay squared until the end.
 """
 
 import math
-from itertools import pairwise
 
 import numpy as np
 
 from foldgui.base.progress import Progress
-from foldgui.base.threads import checkpoint
+from foldgui.base.threads import ceil_div, checkpoint
 from foldgui.compute.distances import minkowski, squared
 from foldgui.compute.jit import compiled, frozen
 from foldgui.compute.lanes import prefetch
 from foldgui.compute.neighbours.screen import RUN, Screen
 from foldgui.compute.neighbours.shortlist import Shortlists, settle_all, shortlists, thin
+
+LONG = 128  # columns from which a row counts as long
+TILE_BYTES = 2**19  # of rows in a tile, so that what is measured stays in the cache
+# Queries in a block. Each is a whole number of groups, whichever size `lanes` gives those.
+BLOCK = 504
+SLOW_BLOCK = 60  # for long rows that no Euclidean screen thins out
+PREFETCH_AHEAD = 2  # rows
 
 
 class TileSearch:
@@ -25,46 +33,73 @@ class TileSearch:
     def __init__(
         self, x: np.ndarray, rows: np.ndarray, p: float, queries: int, device: str, progress: Progress
     ) -> None:
-        self._x, self._p = frozen(x), float(p)
+        self._x = frozen(x)
+        self._p = float(p)
         self._order = np.random.default_rng(0).permutation(rows)
+        long = x.shape[1] >= LONG
         # On long rows of bytes these two distances are quicker to measure than to bound.
-        direct = x.dtype == np.uint8 and x.shape[1] >= 128 and p in (1, np.inf)
-        self._screen = None if direct else Screen(self._x, self._order, self._p, queries, device, progress)
+        unscreened = x.dtype == np.uint8 and long and p in (1, np.inf)
+        self._screen = None if unscreened else Screen(self._x, self._order, self._p, queries, device, progress)
         euclidean = self._screen is not None and self._screen.norm == 2
-        self.block = 60 if x.shape[1] >= 128 and not euclidean else 504
-        most = min(max(2**19 // x[0].nbytes // RUN, 1), 256)  # runs in a tile: what is measured stays in the cache
+        self.block = SLOW_BLOCK if long and not euclidean else BLOCK
+
+        most_runs = min(max(TILE_BYTES // x[0].nbytes // RUN, 1), 256)
         if self._screen and self._screen.by_product:
-            most = 32 if device == "cpu" else 512
+            most_runs = 32 if device == "cpu" else 512  # on the CPU, a block's stored products then take 2 MB
         elif euclidean:  # few rows pass, so the screen is most of the work
-            most = max(most, 32)
-        # A bar moves only between tiles, so they start small and double.
-        edges, runs = [0], -(-len(rows) // RUN)
-        while edges[-1] < runs:
-            edges.append(min(edges[-1] + min(max(edges[-1], 1), most), runs))
-        self._tiles = [slice(*pair) for pair in pairwise(edges)]
+            most_runs = max(most_runs, 32)
+        self._tiles = _doubling_tiles(ceil_div(len(rows), RUN), most_runs)
 
     def nearest(self, queries: np.ndarray, k: int, bet: bool = True) -> tuple[np.ndarray, np.ndarray]:
-        queries, count = frozen(queries), len(queries)
-        lists = shortlists(count, k)
-        packed = self._screen.asking(queries) if self._screen else None
+        """The indices and distances, each (queries, k), of the rows nearest to `queries` (queries, columns)."""
+        queries = frozen(queries)
+        lists = shortlists(len(queries), k)
+        packed = self._screen.pack_queries(queries) if self._screen else None
         for tile in self._tiles:
             checkpoint()
             rows = self._order[tile.start * RUN : tile.stop * RUN]
-            expected = k * tile.stop * RUN / len(self._order)
-            keep = min(k, math.ceil(expected + 4 * math.sqrt(expected) + 4)) if bet else k
+            keep = _bet(k, seen=tile.stop * RUN, total=len(self._order)) if bet else k
             if self._screen and packed:
-                passed = self._screen.passing(*packed, lists.bars, tile)
+                passed = self._screen.passing(packed, lists.cutoffs, tile)
             else:
-                passed = np.full((count, tile.stop - tile.start), 2**RUN - 1, np.uint32)
-                passed[:, -1] >>= -len(rows) % RUN
-            _measure(self._x, rows, queries, self._p, passed, keep, lists, np.empty((2, len(rows) + 1), np.uint32))
+                passed = _all_passing(len(queries), len(rows))
+            busy_runs, candidates = np.empty((2, len(rows) + 1), np.uint32)
+            _measure(self._x, rows, queries, self._p, passed, keep, lists, busy_runs, candidates)
+
         settle_all(lists, k)
-        found, distances, sizes = lists.found[:-1, :k].copy(), lists.distances[:-1, :k].copy(), lists.sizes
+        indices = lists.indices[:, :k].copy()
+        distances = lists.distances[:, :k].copy()
+        complete = lists.sizes == k
         if self._p == 2:
-            np.sqrt(distances, out=distances, where=(sizes == k)[:, None])
-        if len(lost := np.flatnonzero(sizes < k)):
-            found[lost], distances[lost] = self.nearest(queries[lost], k, bet=False)
-        return found, distances
+            np.sqrt(distances, out=distances, where=complete[:, None])
+        if not complete.all():
+            indices[~complete], distances[~complete] = self.nearest(queries[~complete], k, bet=False)
+        return indices, distances
+
+
+def _doubling_tiles(runs: int, most_runs: int) -> list[slice]:
+    """The runs in each tile. The screen learns of a lower cutoff only between tiles, so they start small."""
+    tiles = []
+    start = 0
+    while start < runs:
+        size = min(max(start, 1), most_runs)
+        tiles.append(slice(start, min(start + size, runs)))
+        start += size
+    return tiles
+
+
+def _bet(k: int, seen: int, total: int) -> int:
+    """Of the k neighbours, the most that are likely to be among the rows seen: the mean and four deviations."""
+    expected = k * seen / total
+    return min(k, math.ceil(expected + 4 * math.sqrt(expected) + 4))
+
+
+def _all_passing(queries: int, rows: int) -> np.ndarray:
+    """What `Screen.passing` returns, (queries, runs), if it rules nothing out."""
+    runs = ceil_div(rows, RUN)
+    passed = np.full((queries, runs), 2**RUN - 1, np.uint32)
+    passed[:, -1] >>= runs * RUN - rows
+    return passed
 
 
 @compiled
@@ -76,41 +111,56 @@ def _measure(
     passed: np.ndarray,
     keep: int,
     lists: Shortlists,
-    scratch: np.ndarray,
+    busy_runs: np.ndarray,
+    candidates: np.ndarray,
 ) -> None:
-    """Add the rows that passed to the lists. Counting stands in for branches, which could not be foreseen."""
-    found, distances, sizes, bars, last, _ = lists
+    """Add to the lists those of the tile's `rows` whose bits are set in `passed` (queries, runs).
+
+    The last two are scratch for `_list_passing`.
+    """
+    indices = lists.indices
+    distances = lists.distances
     for i in range(len(queries)):
-        count = _listed(passed[i], rows, scratch[0], scratch[1])
-        size, bar, before = sizes[i], bars[i], last[i]
-        for place in range(count):
-            row = scratch[1, place]
-            prefetch(x[scratch[1, min(place + 2, count - 1)]])
-            distance = squared(queries, i, x, row) if p == 2 else minkowski(queries, i, x, row, p, bar)
-            found[i, np.uint64(size)], distances[i, np.uint64(size)] = row, distance
-            size += (distance < bar) | ((distance == bar) & (row < before))
-            if size == found.shape[1]:
-                sizes[i] = size
+        count = _list_passing(passed[i], rows, busy_runs, candidates)
+        size = lists.sizes[i]
+        cutoff = lists.cutoffs[i]
+        last = lists.last[i]
+        for a in range(count):
+            row = candidates[a]
+            prefetch(x[candidates[min(a + PREFETCH_AHEAD, count - 1)]])
+            distance = squared(queries, i, x, row) if p == 2 else minkowski(queries, i, x, row, p, cutoff)
+            # Every row is written, and only those that belong are counted: a branch could not be foreseen.
+            indices[i, np.uint64(size)] = row
+            distances[i, np.uint64(size)] = distance
+            size += (distance < cutoff) | ((distance == cutoff) & (row < last))
+            if size == indices.shape[1]:
+                lists.sizes[i] = size
                 thin(lists, i, keep)
-                size, bar, before = sizes[i], bars[i], last[i]
-        sizes[i] = size
+                size = lists.sizes[i]
+                cutoff = lists.cutoffs[i]
+                last = lists.last[i]
+        lists.sizes[i] = size
         if size > keep + keep // 4:
             thin(lists, i, keep)
 
 
 @compiled
-def _listed(passed: np.ndarray, rows: np.ndarray, runs: np.ndarray, out: np.ndarray) -> int:
-    """Write the rows whose bits are set into `out`, and return how many they are."""
-    busy = count = 0
+def _list_passing(passed: np.ndarray, rows: np.ndarray, busy_runs: np.ndarray, out: np.ndarray) -> int:
+    """Write the `rows` whose bits are set in `passed` (runs,) into `out` (rows,), and return how many they are.
+
+    `busy_runs` (runs,) is scratch.
+    """
+    busy = 0
     for run in range(len(passed)):
-        runs[np.uint64(busy)] = run
+        busy_runs[np.uint64(busy)] = run
         busy += passed[run] != 0
-    for run in runs[:busy]:
+    count = 0
+    for run in busy_runs[:busy]:
         bits = np.int64(passed[run])
         while bits:
             lowest = bits & -bits
             bits ^= lowest
-            place = (np.float32(lowest).view(np.int32) >> 23) - 127  # a power of two's exponent
-            out[np.uint64(count)] = rows[np.uint64(run * RUN + place)]
+            lane = (np.float32(lowest).view(np.int32) >> 23) - 127  # a power of two's exponent
+            out[np.uint64(count)] = rows[np.uint64(run * RUN + lane)]
             count += 1
     return count
