@@ -116,10 +116,10 @@ def test_failing_to_converge_is_said(sample, monkeypatch):
 def test_the_support_vectors_alone_give_the_same_boundary(sample, name):
     result = fg.Svm(c=10, class_weight="balanced", fold=2).run(sample(name))
     ticks = np.linspace(-2, 2, 40)
-    winners, margins = result.machine.judge_grid(ticks, ticks / 2)
-    one_by_one = result.machine.judge(np.stack(np.meshgrid(ticks, ticks / 2), axis=-1).reshape(-1, 2))
+    winners, margins = result.machine.predict_grid(ticks, ticks / 2)
+    one_by_one = result.machine.predict_with_margin(np.stack(np.meshgrid(ticks, ticks / 2), axis=-1).reshape(-1, 2))
     np.testing.assert_allclose(margins.ravel(), one_by_one[1], atol=1e-3)
-    assert np.mean(result.merged().judge_grid(ticks, ticks / 2)[0] == winners) > 0.998
+    assert np.mean(result.merged().predict_grid(ticks, ticks / 2)[0] == winners) > 0.998
     assert result.test_score is None
 
 

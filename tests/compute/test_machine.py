@@ -37,7 +37,7 @@ def test_two_classes_have_libsvms_decision_values(name, rows, c):
     np.testing.assert_allclose(scores[:, 1], peer.decision_function(x), atol=0.02)
     np.testing.assert_array_equal(scores[:, 0], -scores[:, 1])
     np.testing.assert_array_equal(scores.argmax(axis=1), ours.predict(x))
-    np.testing.assert_array_equal(scores.max(axis=1), ours.judge(x)[1])
+    np.testing.assert_array_equal(scores.max(axis=1), ours.predict_with_margin(x)[1])
 
 
 @pytest.mark.parametrize("name", ["rbf", "linear"])
@@ -69,8 +69,8 @@ def test_a_grid_is_predicted_as_its_points_are(classes):
     fitted = fit_both(*blobs(200, classes, columns=2), "rbf")[0]
     xs = np.linspace(-3, 3, 15)
     ys = np.linspace(-2, 1, 8)
-    winners, margins = fitted.judge(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
-    on_grid = fitted.judge_grid(xs, ys)
+    winners, margins = fitted.predict_with_margin(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
+    on_grid = fitted.predict_grid(xs, ys)
     np.testing.assert_array_equal(on_grid[0], winners.reshape(8, 15))
     np.testing.assert_allclose(on_grid[1], margins.reshape(8, 15), atol=1e-4)
 

@@ -42,9 +42,9 @@ class Machine:
 
     def predict(self, x: np.ndarray, progress: Progress = silent) -> np.ndarray:
         """The class (rows,) of each row of `x` (rows, columns)."""
-        return self.judge(x, progress)[0]
+        return self.predict_with_margin(x, progress)[0]
 
-    def judge(self, x: np.ndarray, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
+    def predict_with_margin(self, x: np.ndarray, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
         """The class of each row of `x` (rows, columns), and its least decision value in that class's favour.
 
         Each has the shape (rows,). The value is 1 on the margin.
@@ -63,13 +63,15 @@ class Machine:
             return np.zeros((0, self.classes))
         return np.concatenate(self._decide_in_blocks(x, duels.scores, progress))
 
-    def judge_grid(self, xs: np.ndarray, ys: np.ndarray, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
-        """`judge` on a grid in the plane; each result has the shape (len(ys), len(xs))."""
+    def predict_grid(
+        self, xs: np.ndarray, ys: np.ndarray, progress: Progress = silent
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """`predict_with_margin` on a grid in the plane; each result has the shape (len(ys), len(xs))."""
         if self.kernel.shift_free and self.classes <= MOST_GRID_CLASSES:
             winners, margins = self._on_separable_grid(xs, ys, progress)
         else:
             points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-            winners, margins = self.judge(points, progress)
+            winners, margins = self.predict_with_margin(points, progress)
         return winners.reshape(len(ys), -1), margins.reshape(len(ys), -1)
 
     def _decide_in_blocks(

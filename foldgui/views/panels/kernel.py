@@ -29,7 +29,7 @@ def lift(scene: Scene) -> Picture:
             "There a flat plane parts the classes."
         )
     else:
-        winners, margins = scene.once(result, lambda: machine.judge(space.x, scene.quiet))
+        winners, margins = scene.once(result, lambda: machine.predict_with_margin(space.x, scene.quiet))
         lifted = np.column_stack([xy, np.where(winners == machine.classes - 1, margins, -margins)])
         normal, bias, names = np.array([0, 0, 1.0]), 0.0, [*space.plane().labels, tr("Decision value")]
         sentence = tr(

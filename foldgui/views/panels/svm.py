@@ -49,9 +49,9 @@ def _map(scene: Scene, result: SvmResult, machine: Machine, aspect: float) -> tu
         size = int(np.clip(np.sqrt(3e7 / (len(machine.support) * (machine.classes + columns / 20))), 64, 160))
     grid = Grid.over(plane.xy, aspect, size)
     if columns == 2:
-        winners, margins = machine.judge_grid(grid.xs, grid.ys, scene.quiet)
+        winners, margins = machine.predict_grid(grid.xs, grid.ys, scene.quiet)
     else:
-        winners, margins = machine.judge(plane.lifted(grid.points), scene.quiet)
+        winners, margins = machine.predict_with_margin(plane.lifted(grid.points), scene.quiet)
     return grid, grid.regions(winners, margins, result.classes, bands=True)
 
 
@@ -70,7 +70,7 @@ def boundary(scene: Scene) -> Picture:
     grid, layers = _map(scene, result, machine, scene.aspect)
 
     def hover(place: int) -> str:
-        winner, margin = (part[0] for part in machine.judge(space.vectors(np.array([place]))))
+        winner, margin = (part[0] for part in machine.predict_with_margin(space.vectors(np.array([place]))))
         margin *= 1 if result.classes[winner] == space.target.values[space.all_rows[place]] else -1
         weight = result.alphas[place] if place < len(space.x) else 0
         return tr(
