@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import foldgui as fg
+from foldgui.labs.checking import ShownValues
 
 ROOT = Path(__file__).resolve().parents[1]
 AWKWARD = ["<5 mg", "a&b", '"x"', "=SUM(A1)", "类别"]
@@ -48,3 +49,15 @@ def awkward_csv():
     lines = [f"id,{quoted[0]},{quoted[1]},{quoted[3]},类别"]
     lines += [f"r{i},{a:.3f},{b:.3f},{c:.3f},{quoted[code]}" for i, ((a, b, c), code) in enumerate(zip(x, y))]
     return "\n".join(lines).encode()
+
+
+def right_and_wrong(step, work):
+    """Two answers to a step of a lab: texts to type, or indices of choices."""
+    shown = ShownValues(work, step.show)
+    if step.choices:
+        conditions = [choice.condition for choice in step.choices]
+        holding = [condition is not None and shown.holds(condition) for condition in conditions]
+        right = holding.index(True) if any(holding) else conditions.index(None)
+        return right, 1 - right
+    value = shown.value(step.answer.path) * (100 if step.answer.in_percent else 1)
+    return f"{value:.4f}" if value % 1 else f"{value:,.0f}", str(value * 1.5 + 7)

@@ -3,26 +3,14 @@ import re
 from operator import methodcaller
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, right_and_wrong
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 from foldgui.gui.shell.window import Window
 from foldgui.gui.widgets.prose import typeset
-from foldgui.labs.checking import ShownValues
 from foldgui.labs.lesson import built_in
 from foldgui.project.file import open_project
-
-
-def right_and_wrong(step, work):
-    shown = ShownValues(work, step.show)
-    if step.choices:
-        conditions = [choice.condition for choice in step.choices]
-        holding = [condition is not None and shown.holds(condition) for condition in conditions]
-        right = holding.index(True) if any(holding) else conditions.index(None)
-        return right, 1 - right
-    value = shown.value(step.answer.path) * (100 if step.answer.in_percent else 1)
-    return f"{value:.4f}" if value % 1 else f"{value:,.0f}", str(value * 1.5 + 7)
 
 
 def answer(ui, given):

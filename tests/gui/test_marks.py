@@ -122,6 +122,7 @@ def test_a_right_answer_is_marked_whatever_comes_before_its_result(ui, tmp_path,
     threading.Timer(0.1, runs.gate.set).start()
     if then == "language":
         ui.command("language:zh_CN")
+        ui.command("language:en")
     ui.paths.append(path)
     ui.saves.append(True)
     if then == "close":

@@ -170,6 +170,8 @@ def test_a_reader_that_takes_the_process_with_it_costs_no_edit(ui):
         b'paper="{\\"width\\": 1',
         b'paper="{\\"width\\": -4}"',
         b"geometry=@ByteArray(\\x1\\xd9\\xd0",
+        b"geometry=@ByteArray(\\x1\\xd9,\\xd0",
+        b"geometry=",
         b"layout=AAAA/wAAAAD9AAAA",
         b"theme=a, b\nlanguage=c, d\nfolder=@Variant(\\0\\0",
         bytes(range(256)),

@@ -100,8 +100,9 @@ class DockWindow(QMainWindow):
         with ExitStack() as moving:
             for dock in self.docks.values():
                 moving.enter_context(dock.being_moved())
+            before = self.saveState()
             if not self.restoreState(QByteArray.fromBase64(layout.encode())):  # a cut-off one is applied in part
-                self.reset_layout()
+                self.restoreState(before)
         for banner, is_hidden in hidden.items():
             banner.setHidden(is_hidden)
 

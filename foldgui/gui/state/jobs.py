@@ -11,14 +11,13 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from foldgui.base.problem import Problem, out_of_memory
 from foldgui.base.progress import Cancelled, Progress
-from foldgui.base.threads import serial_blas
+from foldgui.base.threads import STACK_BYTES, serial_blas
 
 T = TypeVar("T")
 
 GRACE = 0.12  # seconds that a superseded job may go on, or a dragged slider would never show a result
 PARTIAL_PAUSE = 0.08  # seconds between partial results, each of which the window must draw
 SHOWN_AFTER = 0.25  # seconds; the progress of quicker jobs would only flicker
-STACK_BYTES = 2**24  # macOS gives a thread half a megabyte, which numba's compiler has overflowed
 READING = "reading"  # the key of the jobs whose result changes the open data
 
 
