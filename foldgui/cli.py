@@ -8,25 +8,29 @@ import math
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-from foldgui.analyses import ANALYSES, WITHOUT_DATA
-from foldgui.analyses.result import Table
+from foldgui.analyses import ANALYSES
+from foldgui.analyses.analysis import Analysis
+from foldgui.analyses.result import Result, Table
 from foldgui.base import VERSION
 from foldgui.base.files import unwritable
 from foldgui.base.language import LANGUAGES
 from foldgui.base.problem import Problem, out_of_memory
 from foldgui.base.settings import specs
-from foldgui.base.text import tr
+from foldgui.base.text import listing, tr
 from foldgui.data.dataset import GAP_RULES, Dataset
 from foldgui.data.describe import describe
 from foldgui.data.options import ImportOptions
 from foldgui.labs.marks import files_in, mark_sheet
 from foldgui.project.destination import TABLES, destination
 from foldgui.project.file import is_project, open_project
-from foldgui.project.loading import load, load_like
+from foldgui.project.loading import load, load_like, with_given_roles
 from foldgui.project.tables import write_table
+from foldgui.project.work import Work
+from foldgui.views.scene import Query
 
 COMMANDS = ("describe", "run", "report", "marks", "self-test")
 
@@ -86,7 +90,8 @@ def _parser() -> argparse.ArgumentParser:
         run = command(analyses, name, None, command=_run, analysis=name)
         _add_settings(run, kind)
         run.add_argument("--out", type=Path, metavar="DIR", help=tr("write its tables here, as CSV"))
-        _add_data(run, optional=name in WITHOUT_DATA)
+        run.add_argument("--view", metavar="PANEL/VIEW", help=tr("with a project, start from what this view shows"))
+        _add_data(run, optional=not kind().takes_data)
     report = command(commands, "report", tr("write a report for each project"), command=_report)
     report.add_argument("projects", nargs="+", type=Path, metavar="PROJECT")
     report.add_argument("--out", type=Path, required=True, metavar="DIR")
@@ -120,13 +125,20 @@ def _add_data(parser: argparse.ArgumentParser, optional: bool) -> None:
     _add_settings(group, ImportOptions)
 
 
+def _import_options(given: dict[str, Any]) -> dict[str, Any]:
+    return {name: given[name] for name in specs(ImportOptions) if name in given}
+
+
 def _data(given: dict[str, Any]) -> Dataset:
-    options = {name: given[name] for name in specs(ImportOptions) if name in given}
-    data = load(given["file"], given.get("target"), given.get("features"), **options)
+    return _edited(load(given["file"], **_import_options(given)), given)
+
+
+def _edited(data: Dataset, given: dict[str, Any]) -> Dataset:
+    data = with_given_roles(data, given.get("target"), given.get("features"))
     if "gaps" in given:
         data = data.with_gap_rule(given["gaps"])
     if "test" in given:
-        return data.with_test(load_like(given["test"], data, **options))
+        return data.with_test(load_like(given["test"], data, **_import_options(given)))
     return data.with_split(given["test_share"], given.get("seed", 0)) if "test_share" in given else data
 
 
@@ -177,24 +189,37 @@ def _describe(given: dict[str, Any]) -> int:
 
 
 def _run(given: dict[str, Any]) -> int:
-    name, kind = given["analysis"], ANALYSES[given["analysis"]]
-    saved = {}
-    inputs = []
+    kind = ANALYSES[given["analysis"]]
+    flags = {name: given[name] for name in specs(kind) if name in given}
+    inputs = [Path(given[name]) for name in ("file", "test") if name in given]
     if "file" in given and is_project(Path(given["file"])):
         work = open_project(Path(given["file"])).work
-        saved = work.analysis(name).values()
-        inputs = work.input_files()
-    analysis = kind(**saved | {key: given[key] for key in specs(kind) if key in given})
-    data = _data(given) if "file" in given and not (saved and name in WITHOUT_DATA) else None
+        inputs += work.input_files()
+        query = _shown(work, given["view"], kind) if "view" in given else Query.of(work.analysis(kind), work)
+        analysis = replace(query.analysis, **flags)
+        data = _edited(work.data if query.data is None else query.data, given) if analysis.takes_data else None
+    elif "view" in given:
+        raise Problem("bad_command", "--view needs a project.")
+    else:
+        analysis = kind(**flags)
+        data = _data(given) if "file" in given else None
     result = analysis.run(data)
     if "out" in given:
-        _write_tables(
-            result.tables(), given["out"], [Path(given[key]) for key in ("file", "test") if key in given] + inputs
-        )
+        _write_tables(result.tables(), given["out"], inputs)
     notes = [*(data.notes if data else ()), *result.notes]
     said = {"finding": result.finding(), "notes": list(map(str, notes))}
-    _print({"analysis": name, "settings": analysis.values(), **result.summary(), **said})
+    _print({"analysis": kind.name, "settings": analysis.values(), **result.summary(), **said})
     return 0
+
+
+def _shown(work: Work, name: str, kind: type[Analysis[Result]]) -> Query:
+    """What a view of the project runs, such as a model that is fitted anew in the plane that is drawn."""
+    from foldgui.views.panels import VIEWS
+
+    queries = {known: plan.query(view, work) for known, (plan, view) in VIEWS.items() if view.analysis is kind}
+    if (query := queries.get(name)) is None:
+        raise Problem("bad_command", "“{name}” is not one of {names}.", name=name, names=listing(queries, 20))
+    return query
 
 
 def _report(given: dict[str, Any]) -> int:
@@ -203,7 +228,8 @@ def _report(given: dict[str, Any]) -> int:
     from foldgui.gui.shell.reporting import write_report
 
     start_offscreen(given["language"])
-    taken, status = set[str](), 0
+    taken: set[str] = set()
+    status = 0
     for path in _expanded(given["projects"]):
         name = path.stem
         while name.casefold() in taken:  # hand-ins of one name, from different folders

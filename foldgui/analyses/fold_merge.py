@@ -2,74 +2,96 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldgui.analyses.folds import LANDMARKS, scale_gamma
-from foldgui.analyses.result import Result, Table
-from foldgui.analyses.scoring import class_notes, knn_predictions, score_of
-from foldgui.analyses.space import OnData, Space, with_test_rows
+from foldgui.analyses.analysis import Analysis, Reading
+from foldgui.analyses.result import Result, Table, dataset_table
+from foldgui.analyses.settings import OnData, WithLearner, fold_step
 from foldgui.base.problem import Problem
-from foldgui.base.progress import Progress, silent, stage
+from foldgui.base.progress import Progress, stage
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
-from foldgui.base.threads import block_progress, in_parallel, serial_blas
-from foldgui.compute.kmeans import starts
-from foldgui.compute.kmeans.lloyd import Lloyd
-from foldgui.compute.neighbours.condense import condensed
-from foldgui.compute.svm import machine
-from foldgui.compute.svm.kernels import Kernel
 from foldgui.data.dataset import Dataset
+from foldgui.methods.folds import FOLDS, Fold
+from foldgui.methods.metrics import Estimate
+from foldgui.methods.predictions import Predictions
+from foldgui.methods.reducers import REDUCERS, AllRows, Reduced, Reducer, SizedReducer
+from foldgui.methods.space import Space
+from foldgui.methods.splitters import require_held_out, with_only, with_test_rows
+from foldgui.methods.validation import class_notes, on_test_rows
 
-MERGES = {
-    "none": mark("All rows"),
-    "centres": mark("Centres"),
-    "random": mark("Random rows"),
-    "condensed": mark("Condensed rows"),
-    "support": mark("Support vectors"),
-}
 FOR_EACH_CLASS = (1, 3, 10, 30, 100, 300)
-MOST_VALIDATION_ROWS = 5000
+VALIDATION_SHARE = 0.25
+MOST_VALIDATION_ROWS = 5000  # enough to tell half a point
 SMALL = 5000  # rows up to which the dear folds and merges follow unasked
-SUPPORT_C = 10.0
 
 
-@dataclass(frozen=True, eq=False)
+class Plan(NamedTuple):
+    fold: Fold | None
+    reducer: Reducer
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Trial:
     """One fold with one merge."""
 
-    fold: str  # none, pca or kernel
     space: Space
-    merge: str
-    kept: np.ndarray  # the rows that stand for all, in `space`
-    codes: np.ndarray
-    places: np.ndarray | None  # where they are real rows: their places among the rows that were fitted
-    numbers: int  # stored, the fold's own included
+    reducer: Reducer
+    reduced: Reduced
     validation_score: float
     test_score: float
 
+    @property
+    def fold(self) -> str:
+        return self.space.fold.name if self.space.fold else "none"
+
+    @property
+    def merge(self) -> str:
+        return self.reducer.name
+
+    @property
+    def kept(self) -> np.ndarray:
+        """The rows that stand for all, in `space`."""
+        return self.reduced.training.x
+
+    @property
+    def codes(self) -> np.ndarray:
+        return self.reduced.training.target
+
+    @property
+    def numbers(self) -> int:
+        """How many are stored, the fold's own included."""
+        return self.reduced.numbers_stored + (self.space.transform.numbers_stored if self.space.fold else 0)
+
     def name(self) -> str:
-        size = self.space.x.shape[1]
-        fold = {"none": tr("No fold"), "pca": f"PCA {size}", "kernel": f"{tr('Kernel PCA')} {size}"}[self.fold]
-        return tr("{fold} + {merge} ({n:,})", fold=fold, merge=tr(MERGES[self.merge]), n=len(self.kept))
+        fold = f"{tr(self.space.fold.title)} {self.space.x.shape[1]}" if self.space.fold else tr("No fold")
+        return tr("{fold} + {merge} ({n:,})", fold=fold, merge=tr(self.reducer.title), n=len(self.kept))
+
+    def described(self) -> str:
+        return tr(
+            "{name} stores {n:,} numbers: {validation:.2%} in validation, {test:.2%} on the test rows.",
+            name=self.name(),
+            n=self.numbers,
+            validation=self.validation_score,
+            test=self.test_score,
+        )
 
     def dataset(self) -> Dataset:
-        """What was kept, in the table's columns and units. Kernel centres have no way back, so they stay folded."""
-        space, prepared = self.space, self.space.prepared
-        if self.places is not None:
-            return prepared.as_dataset(self.name(), prepared.x[self.places], self.codes)
-        if self.fold == "kernel":
-            data = Dataset.from_arrays(self.kept, names=space.names)
-            return replace(data, name=self.name()).with_columns(
-                [replace(space.target, block=self.codes[:, None], slot=0)]
-            )
-        return prepared.as_dataset(self.name(), space.fold.restore(self.kept) if space.fold else self.kept, self.codes)
+        """What was kept, in the table's columns and units. Made-up rows with no way back stay folded."""
+        if self.reduced.indices is not None:
+            unfolded = self.space.unfolded
+            return unfolded.as_dataset(self.name(), unfolded.x[self.reduced.indices], self.codes)
+        if self.space.is_invertible:
+            return self.space.as_dataset(self.name(), self.kept, self.codes)
+        data = replace(Dataset.from_arrays(self.kept, names=self.space.names), name=self.name())
+        return data.with_columns([replace(self.space.target, block=self.codes[:, None], slot=0)])
 
 
 @dataclass(frozen=True, kw_only=True)
-class FoldMerge(OnData):
-    """Each trial is scored by 1-NN on what it kept; support vectors, by their own RBF machine."""
+class FoldMergeSettings(WithLearner, OnData):
+    family = "fold-merge"
 
     effort: str = setting(
         "auto",
@@ -78,118 +100,108 @@ class FoldMerge(OnData):
         choices={"auto": mark("Automatic"), "first": mark("First pass"), "all": mark("All")},
     )
     seed: int = seed_setting()
+    allowed_loss: float = setting(
+        2.0,
+        mark("Allowed loss (points)"),
+        mark("How much validation accuracy may be given up."),
+        low=0,
+        high=100,
+        slider=(0, 10),
+        readout=True,
+    )
 
-    @serial_blas()
-    def run(self, data: Dataset, progress: Progress = silent) -> "FoldMergeResult":
+
+@dataclass(frozen=True, kw_only=True)
+class FoldMerge(FoldMergeSettings, Analysis["FoldMergeResult"]):
+    """By default each trial is scored by 1-NN on what it kept; support vectors, always by their own machine."""
+
+    name = "fold-merge"
+
+    def compute(self, data: Dataset, progress: Progress) -> "FoldMergeResult":
         """A partial result follows each trial."""
         data, notes = with_test_rows(data, self.seed)
         whole = self.space(data, stage(progress, 0, 0), needs_target=True)
         class_notes(whole)
         # Validation rows are set aside as if they were test rows, so that nothing is fitted on them.
-        share, aside = min(0.25, MOST_VALIDATION_ROWS / len(whole.x)), data.test.copy()
-        aside[whole.rows] = whole.prepared.units.held_out(share, self.seed)
-        unused = np.ones(len(data), bool)
-        unused[whole.all_rows] = False
-        plain = self.space(
-            replace(data, test=aside, left_out=unused, gap_rule="fill"), stage(progress, 0, 0), needs_target=True
+        share = min(VALIDATION_SHARE, MOST_VALIDATION_ROWS / len(whole.x))
+        is_aside = whole.table.groups.held_out(share, self.seed)
+        require_held_out(is_aside.any() and len(whole.test_rows))
+        judged = np.concatenate([whole.rows[is_aside], whole.test_rows])
+        space = self.space(with_only(data, whole.rows[~is_aside], judged), stage(progress, 0, 0), needs_target=True)
+        aside = Problem("validation_rows", "{n:,} training rows set aside for validation.", n=int(is_aside.sum()))
+        is_thorough = self.effort == "all" or (self.effort == "auto" and len(space.x) <= SMALL)
+        model = self.learner_with(k=1).fit(whole.training, stage(progress, 0, 0))
+        result = FoldMergeResult(
+            analysis=self,
+            notes=(*whole.notes, *notes, aside),
+            trials=(),
+            thorough=is_thorough,
+            numbers=whole.x.size,
+            test_score=Estimate.of(on_test_rows(model, whole, stage(progress, 0, 0))).value,
         )
-        is_test = data.test[plain.test_rows]
-        if is_test.all() or not is_test.any():
-            raise Problem("too_few_rows", "There are too few rows to hold some out.")
-        notes.append(
-            Problem("validation_rows", "{n:,} training rows set aside for validation.", n=int((~is_test).sum()))
-        )
-        thorough = self.effort == "all" or (self.effort == "auto" and len(plain.x) <= SMALL)
-        y, truth = (whole.target.values[rows] for rows in (whole.rows, whole.test_rows))
-        score = score_of(truth, knn_predictions(whole.x, y, whole.test_x, 1, stage(progress, 0, 0)))
-        plan = list(_plan(plain, thorough))
-        result, spaces = (
-            FoldMergeResult((*whole.notes, *notes), (), thorough, whole.x.size, score),
-            {("none", 0): plain},
-        )
-        for done, (fold, size, merge, count) in enumerate(plan):
-            here = stage(progress, done / len(plan), (done + 1) / len(plan))
-            if (fold, size) not in spaces:
-                spaces[fold, size] = plain.folded(size, fold, progress=here)
-            result = replace(
-                result, trials=(*result.trials, self._try(fold, spaces[fold, size], merge, count, is_test, here))
-            )
-            progress((done + 1) / len(plan), result)
+        plans = list(self._plans(space, is_thorough))
+        for done, plan in enumerate(plans):
+            trial = self._try(plan, space, whole, stage(progress, done / len(plans), (done + 1) / len(plans)))
+            result = replace(result, trials=(*result.trials, trial))
+            progress((done + 1) / len(plans), result)
         return result
 
-    def _try(self, fold: str, space: Space, merge: str, count: int, is_test: np.ndarray, progress: Progress) -> Trial:
-        x, y, rng = space.x, space.target.values[space.rows], np.random.default_rng(self.seed)
-        classes, codes = np.unique(y, return_inverse=True)
-        members = [np.flatnonzero(y == code) for code in classes]
-        places, predicted, extra = None, None, 0
-        if merge == "centres":
-
-            def centres(group: int) -> np.ndarray:
-                rows, report = x[members[group]], block_progress(progress)
-                start = starts.plus_plus(rows, min(count, len(rows)), np.random.default_rng([self.seed, group]), report)
-                settled = Lloyd(rows, start, report).run(0.001, lambda _: report(0.0, None))
-                return settled.centres[settled.sizes > 0]
-
-            parts = list(in_parallel(centres, range(len(classes)), progress))
-            kept, labels = np.concatenate(parts), np.repeat(classes, [len(part) for part in parts])
-        else:
-            if merge == "random":
-                places = np.sort(np.concatenate([rng.permutation(rows)[:count] for rows in members]))
-            elif merge == "condensed":
-                places = condensed(x, y, rng, progress)
-            elif merge == "support":
-                bounds, kernel = np.full(len(classes), SUPPORT_C), Kernel("rbf", scale_gamma(x))
-                fitted = machine.fit(x, codes, bounds, kernel, progress=progress)
-                places, predicted = np.sort(fitted.support), classes[fitted.predict(space.test_x, progress)]
-                extra = int(np.count_nonzero(fitted.weights)) + len(classes) * (len(classes) - 1) // 2
-            else:
-                places = np.arange(len(x))
-            kept, labels = (x, y) if merge == "none" else (x[places], y[places])
-        if predicted is None:
-            predicted = knn_predictions(kept, labels, space.test_x, 1, stage(progress, 1, 1))
-        right = predicted == space.target.values[space.test_rows]
-        numbers = int(kept.size + extra + (space.fold.numbers if space.fold else 0))
+    def _try(self, plan: Plan, space: Space, whole: Space, progress: Progress) -> Trial:
+        """The test rows of `space` are those of `whole`, and the validation rows."""
+        space = space.then(plan.fold, progress) if plan.fold else space
+        reduced = plan.reducer.reduce(space.training, progress)
+        model = reduced.model or self.learner_with(k=1).fit(reduced.training, stage(progress, 1, 1))
+        predicted = model.predict(space.test_x, stage(progress, 1, 1))
+        is_test = whole.data.test[space.test_rows]
+        validation, test = (
+            Predictions.of(whole, space.test_rows[side], predicted[side]) for side in (~is_test, is_test)
+        )
         return Trial(
-            fold,
-            space,
-            merge,
-            kept,
-            labels,
-            places,
-            numbers,
-            float(right[~is_test].mean()),
-            float(right[is_test].mean()),
+            space=space,
+            reducer=plan.reducer,
+            reduced=reduced,
+            validation_score=Estimate.of(validation).value,
+            test_score=Estimate.of(test).value,
         )
 
+    def _plans(self, space: Space, is_thorough: bool) -> Iterator[Plan]:
+        """The quick ones first."""
+        all_rows = AllRows()
+        quick = self._reducers(space, is_quick=True)
+        first = _folds(space, "first")
+        yield Plan(None, all_rows)
+        yield from (Plan(fold, reducer) for fold in first for reducer in [*quick, all_rows])
+        if is_thorough or not first:
+            yield from (Plan(None, reducer) for reducer in quick)
+        if is_thorough:
+            later = _folds(space, "thorough")
+            dear = self._reducers(space, is_quick=False)
+            yield from (Plan(fold, reducer) for fold in later for reducer in [*quick, all_rows])
+            yield from (Plan(fold, reducer) for fold in [*first, *later, None] for reducer in dear)
 
-def fold_sizes(space: Space) -> list[int]:
-    most = min(50, space.x.shape[1] - 1, len(space.x) - 1)
-    return sorted({size for size in (max(round(most / 5), 1), round(most / 2), most) if 0 < size <= most})
+    def _reducers(self, space: Space, is_quick: bool) -> list[Reducer]:
+        largest_class = np.bincount(space.training.target).max()
+        sizes = [size for size in FOR_EACH_CLASS if size == 1 or 2 * size <= largest_class]
+        kinds = [kind for kind in REDUCERS.kinds() if kind.is_quick == is_quick and kind is not AllRows]
+        sized = [kind for kind in kinds if issubclass(kind, SizedReducer)]
+        return [
+            *(kind(per_class=size, seed=self.seed) for size in sizes for kind in sized),
+            *(kind(seed=self.seed) for kind in kinds if kind not in sized),
+        ]
 
 
-def _plan(space: Space, thorough: bool) -> Iterator[tuple[str, int, str, int]]:
-    """Each trial's fold and its size, and its merge and that merge's rows for each class."""
-    largest = np.bincount(space.target.values[space.rows]).max()
-    counts = [count for count in FOR_EACH_CLASS if count == 1 or 2 * count <= largest]
-    cheap = [(merge, count) for count in counts for merge in ("centres", "random")]
-    linear = [("pca", size) for size in fold_sizes(space)]
-    yield "none", 0, "none", 0
-    yield from ((*fold, *merge) for fold in linear for merge in [*cheap, ("none", 0)])
-    if thorough or not linear:
-        yield from (("none", 0, *merge) for merge in cheap)
-    if thorough:
-        most = min(len(space.x), LANDMARKS) - 1
-        bent = [("kernel", size) for size in sorted({min(max(size, 3), most) for size in [*fold_sizes(space), 10]})]
-        yield from ((*fold, *merge) for fold in bent for merge in [*cheap, ("none", 0)])
-        yield from ((*fold, merge, 0) for fold in [*linear, *bent, ("none", 0)] for merge in ("condensed", "support"))
+def _folds(space: Space, tried_in: str) -> list[Fold]:
+    kinds = [kind for kind in FOLDS.kinds() if kind.tried_in == tried_in]
+    return [fold_step(kind.name, size, space.data) for kind in kinds for size in kind.sizes_to_try(*space.x.shape)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class FoldMergeResult(Result):
+    analysis: FoldMerge
     trials: tuple[Trial, ...]  # the first has neither fold nor merge
     thorough: bool
     numbers: int  # in all the training rows, the validation rows among them
-    test_score: float  # of 1-NN on all those
+    test_score: float  # of the learner on all those
 
     def frontier(self) -> list[Trial]:
         """The trials that no smaller one beats in validation, smallest first."""
@@ -199,17 +211,21 @@ class FoldMergeResult(Result):
                 found.append(trial)
         return found
 
-    def smallest(self, loss: float = 0.02) -> Trial:
-        """The smallest trial whose validation accuracy is within `loss` of the whole data's."""
-        least = self.trials[0].validation_score - loss - 1e-12
+    def least_score(self, loss: float | None = None) -> float:
+        """The validation accuracy that is `loss` below the whole data's: a share, or None for `allowed_loss`."""
+        return self.trials[0].validation_score - (self.analysis.allowed_loss / 100 if loss is None else loss)
+
+    def smallest(self, loss: float | None = None) -> Trial:
+        """The smallest trial that reaches `least_score`."""
+        least = self.least_score(loss) - 1e-12
         return next(trial for trial in self.frontier() if trial.validation_score >= least)
 
-    def finding(self, loss: float = 0.02) -> str:
-        small = self.smallest(loss)
+    def finding(self) -> str:
+        small = self.smallest()
         return tr(
             "Smallest within {points:g} points in validation: {name}. It stores {n:,} numbers, 1/{ratio:,.0f} of "
             "the data, and gets {score:.2%} of the test rows right, against {whole:.2%} from all of them.",
-            points=round(loss * 100, 6),
+            points=self.analysis.allowed_loss,
             name=small.name(),
             n=small.numbers,
             ratio=self.numbers / small.numbers,
@@ -217,14 +233,21 @@ class FoldMergeResult(Result):
             whole=self.test_score,
         )
 
-    def summary(self) -> dict[str, Any]:
-        def described(trial: Trial) -> dict[str, Any]:
-            shape = {"fold": trial.fold, "columns": trial.kept.shape[1], "merge": trial.merge, "rows": len(trial.kept)}
-            scores = {"validation_score": trial.validation_score, "test_score": trial.test_score}
-            return shape | scores | {"numbers": trial.numbers, "shrinks_by": self.numbers / trial.numbers}
+    def summary_of(self, trial: Trial) -> dict[str, Any]:
+        return {
+            "fold": trial.fold,
+            "columns": trial.kept.shape[1],
+            "merge": trial.merge,
+            "rows": len(trial.kept),
+            "validation_score": trial.validation_score,
+            "test_score": trial.test_score,
+            "numbers": trial.numbers,
+            "shrinks_by": self.numbers / trial.numbers,
+        }
 
-        trials = list(map(described, self.trials))
-        return {"whole": trials[0], "smallest": described(self.smallest()), "trials": trials}
+    def summary(self) -> dict[str, Any]:
+        trials = list(map(self.summary_of, self.trials))
+        return {"whole": trials[0], "smallest": self.summary_of(self.smallest()), "trials": trials}
 
     def tables(self) -> dict[str, Table]:
         return {
@@ -235,3 +258,45 @@ class FoldMergeResult(Result):
                 (tr("Test"), np.array([trial.test_score for trial in self.trials])),
             ]
         }
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeptRows(FoldMergeSettings, Reading[FoldMergeResult, "KeptRowsResult"]):
+    """What one trial kept."""
+
+    name = "kept-rows"
+
+    trial: int | None = setting(
+        None,
+        mark("Trial"),
+        mark("Or click a point of the chart."),
+        low=1,
+        high=1000,
+        slider=(1, 50),
+        unset=mark("Smallest"),
+        readout=True,
+    )
+
+    def basis(self) -> FoldMerge:
+        return self.as_kind(FoldMerge, allowed_loss=FoldMerge.allowed_loss)
+
+    def read(self, result: FoldMergeResult, progress: Progress) -> "KeptRowsResult":
+        trials = result.trials
+        trial = trials[min(self.trial, len(trials)) - 1] if self.trial else result.smallest(self.allowed_loss / 100)
+        return KeptRowsResult(analysis=self, notes=result.notes, all_trials=result, trial=trial)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class KeptRowsResult(Result):
+    analysis: KeptRows
+    all_trials: FoldMergeResult
+    trial: Trial
+
+    def finding(self) -> str:
+        return self.trial.described()
+
+    def summary(self) -> dict[str, Any]:
+        return self.all_trials.summary_of(self.trial)
+
+    def tables(self) -> dict[str, Table]:
+        return {"kept": dataset_table(self.trial.dataset())}

@@ -1,108 +1,155 @@
 """k-means: the toy model of folding and merging."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.result import Result, Table, clipped, row_columns
-from foldgui.analyses.space import AfterFold, Space
+from foldgui.analyses.analysis import Analysis
+from foldgui.analyses.result import Result, Table, row_columns
+from foldgui.analyses.settings import AfterFold
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
-from foldgui.base.settings import seed_setting, setting
-from foldgui.base.text import mark, tr
-from foldgui.base.threads import row_spans, serial_blas
+from foldgui.base.settings import Settings, seed_setting, setting
+from foldgui.base.text import mark, sentences, tr
+from foldgui.base.threads import row_spans
 from foldgui.compute.kmeans import starts
 from foldgui.compute.kmeans.lloyd import Lloyd, two_nearest
 from foldgui.data.dataset import Dataset
+from foldgui.methods.cluster_scores import adjusted_rand_index, mean_silhouette
+from foldgui.methods.space import Space
+from foldgui.methods.steps import clipped
 
 KEPT_STEPS = 200  # of the history
-SILHOUETTE_ROWS = 2000  # it needs every distance among them
+KEPT_NUMBERS = 2**22  # likewise
+HALFWAY_STEPS = 30  # at which the progress bar is half way; nobody knows how many there will be
+
+
+def k_setting(readout: bool = False) -> Any:
+    return setting(
+        3,
+        mark("Clusters k"),
+        mark("How many clusters."),
+        low=1,
+        high=1000,
+        slider=(1, 20),
+        resets=("start",),
+        readout=readout,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class KMeans(AfterFold):
-    k: int = setting(3, mark("Clusters k"), mark("How many clusters."), low=1, high=1000, slider=(1, 20))
+class Starting(Settings):
+    family = "kmeans"
+
     init: str = setting(
         "best",
         mark("Start"),
         mark("Best searches for the lowest error. The other two can end in a poor clustering."),
         choices={"best": mark("Best"), "plus": mark("k-means++"), "random": mark("Random rows")},
+        resets=("start",),
     )
-    seed: int = seed_setting()
+    seed: int = seed_setting(resets=("start",))
+
+
+@dataclass(frozen=True, kw_only=True)
+class KMeansSettings(Starting, AfterFold):
+    k: int = k_setting()
     # Centres in the table's units, (k, features). They take the place of `k` and `init`.
     start: Any = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.start is not None:
-            try:
-                start = np.array(self.start, np.float64)
-            except (TypeError, ValueError):
-                start = np.zeros(0)
-            if start.ndim != 2 or start.size == 0 or not np.isfinite(start).all():
-                raise Problem("bad_start", "The start must be a table of finite numbers, one row for each centre.")
-            object.__setattr__(self, "start", tuple(map(tuple, start.tolist())))
+        if self.start is None:
+            return
+        try:
+            start = np.array(self.start, np.float64)
+        except (TypeError, ValueError):
+            start = np.zeros(0)
+        if start.ndim != 2 or start.size == 0 or not np.isfinite(start).all():
+            raise Problem("bad_start", "The start must be a table of finite numbers, one row for each centre.")
+        object.__setattr__(self, "start", tuple(map(tuple, start.tolist())))
 
-    @serial_blas()
-    def run(self, data: Dataset, progress: Progress = silent) -> "KMeansResult":
+    @property
+    def searches(self) -> bool:
+        return self.init == "best" and self.start is None
+
+
+@dataclass(frozen=True, kw_only=True)
+class KMeans(KMeansSettings, Analysis["KMeansResult"]):
+    name = "kmeans"
+
+    def compute(self, data: Dataset, progress: Progress) -> "KMeansResult":
         space = self.space(data, stage(progress, 0, 0.1))
         notes = list(space.notes)
         lloyd = Lloyd(space.x, self._first_centres(space, notes, stage(progress, 0.1, 0.6)), stage(progress, 0.6, 0.6))
         history = [lloyd.centres]
 
         def on_step(state: Lloyd) -> None:
-            progress(0.6 + 0.4 * state.steps / (state.steps + 30), None)
-            if len(history) < KEPT_STEPS and len(history) * state.centres.size < 2**22:
+            progress(0.6 + 0.4 * state.steps / (state.steps + HALFWAY_STEPS), None)
+            if len(history) < KEPT_STEPS and len(history) * state.centres.size < KEPT_NUMBERS:
                 history.append(state.centres)
 
         lloyd.run(on_step=on_step)
         if history[-1] is not lloyd.centres:
             history.append(lloyd.centres)
-        order = np.arange(len(lloyd.centres))
-        if self.start is None and self.init == "best":  # by falling size, then by first row
-            first = np.full(len(order), len(space.x))
-            first[lloyd.labels[::-1]] = np.arange(len(space.x))[::-1]
-            order = np.lexsort((first, -lloyd.sizes))
         if not lloyd.converged:
             notes.append(Problem("not_converged", "Rows were still moving after {n:,} steps.", n=lloyd.steps))
-        if empty := int((lloyd.sizes == 0).sum()):
+        if n_empty := int((lloyd.sizes == 0).sum()):
             notes.append(
-                Problem("empty_clusters", "{n} {n:cluster is|clusters are} empty: too few distinct rows.", n=empty)
+                Problem("empty_clusters", "{n} {n:cluster is|clusters are} empty: too few distinct rows.", n=n_empty)
             )
-        labels, inertia = np.argsort(order)[lloyd.labels], float(lloyd.errors().sum())
-        return KMeansResult(tuple(notes), space, labels, inertia, np.array(history)[:, order], lloyd.steps)
+        order = _by_falling_size(lloyd) if self.searches else np.arange(len(lloyd.centres))
+        return KMeansResult(
+            analysis=self,
+            notes=tuple(notes),
+            space=space,
+            labels=np.argsort(order)[lloyd.labels],
+            inertia=float(lloyd.errors().sum()),
+            history=np.array(history)[:, order],
+            steps=lloyd.steps,
+        )
 
     def _first_centres(self, space: Space, notes: list[Problem], progress: Progress) -> np.ndarray:
         if self.start is not None:
-            if len(self.start[0]) != len(space.prepared.names) or len(self.start) > len(space.x):
+            n_columns = len(space.table.names)
+            if len(self.start[0]) != n_columns or len(self.start) > len(space.x):
                 raise Problem(
                     "bad_start",
                     "The start needs {columns} values for each centre, and no more centres than rows.",
-                    columns=len(space.prepared.names),
+                    columns=n_columns,
                 )
             return space.from_units(np.array(self.start))
-        k, rng = clipped(self.k, len(space.x), "k", notes), np.random.default_rng(self.seed)
+        k = clipped(self.k, len(space.x), "k", notes)
+        rng = np.random.default_rng(self.seed)
         if self.init == "random":
             return starts.random_rows(space.x, k, rng)
         return (starts.searched if self.init == "best" else starts.plus_plus)(space.x, k, rng, progress)
 
-    def over_k(self, data: Dataset, most: int, progress: Progress = silent) -> np.ndarray:
-        """Rows of (k, inertia, silhouette) for k up to `most`. Partial results are the rows so far."""
-        space = self.space(data, stage(progress, 0, 0))
-        ks = np.unique(np.linspace(1, min(most, len(space.x)), 30).round().astype(int))
-        found = []
-        for done, k in enumerate(ks):
-            result = replace(self, k=int(k), start=None).run(
-                data, stage(progress, done / len(ks), (done + 1) / len(ks))
-            )
-            found.append((k, result.inertia, result.silhouette()))
-            progress((done + 1) / len(ks), np.array(found))
-        return np.array(found)
+
+def _by_falling_size(lloyd: Lloyd) -> np.ndarray:
+    """The clusters' order; of equal ones, that with the earlier first row."""
+    n_rows = len(lloyd.labels)
+    first_rows = np.full(len(lloyd.centres), n_rows)
+    first_rows[lloyd.labels[::-1]] = np.arange(n_rows)[::-1]
+    return np.lexsort((first_rows, -lloyd.sizes))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    labels: np.ndarray  # (rows,) each row's nearest centre
+    nearest: np.ndarray  # (rows,) its squared distance to that
+    second: np.ndarray  # and to the next
+
+    @staticmethod
+    def of(x: np.ndarray, centres: np.ndarray, progress: Progress = silent) -> "Assignment":
+        labels, squares = two_nearest(x, centres, progress)
+        return Assignment(labels, squares[:, 0], squares[:, 1])
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class KMeansResult(Result):
+    analysis: KMeans
     space: Space
     labels: np.ndarray  # of the training rows, from 0
     inertia: float  # the sum of squared distances to the centres, in the scaled space
@@ -124,57 +171,42 @@ class KMeansResult(Result):
     @property
     def centres(self) -> np.ndarray:
         """(k, features), in the table's units. After a fold, the means of each cluster's rows."""
-        prepared = self.space.prepared
         if self.space.fold is None:
             return self.space.to_units(self.history[-1])
-        sums = np.zeros((len(self.sizes), prepared.x.shape[1]))
-        for span in row_spans(prepared.x.shape):
-            sums += (self.labels[span] == np.arange(len(sums))[:, None]) @ prepared.x[span].astype(np.float64)
-        return prepared.scaling.undo(sums / np.maximum(self.sizes, 1)[:, None])
+        unfolded = self.space.unfolded
+        clusters = np.arange(len(self.sizes))[:, None]
+        sums = np.zeros((len(clusters), unfolded.x.shape[1]))
+        for span in row_spans(unfolded.x.shape):
+            sums += (self.labels[span] == clusters) @ unfolded.x[span].astype(np.float64)
+        return unfolded.to_units(sums / np.maximum(self.sizes, 1)[:, None])
 
     def all_labels(self) -> np.ndarray:
         """The clusters of the training rows, then those whose centres are nearest to the test rows."""
-        test = two_nearest(self.space.test_x, self.history[-1])[0] if len(self.space.test_x) else self.labels[:0]
-        return np.concatenate([self.labels, test])
+        if not len(self.space.test_x):
+            return self.labels
+        return np.concatenate([self.labels, Assignment.of(self.space.test_x, self.history[-1]).labels])
 
     def predict(self, data: Dataset) -> np.ndarray:
-        return two_nearest(self.space.matrix_of(data), self.history[-1])[0]
+        return Assignment.of(self.space.matrix_of(data), self.history[-1]).labels
 
     def silhouette(self) -> float:
-        """The mean silhouette, among a seeded sample if the rows are many. NaN for one cluster."""
-        some = np.sort(np.random.default_rng(0).permutation(len(self.labels))[:SILHOUETTE_ROWS])
-        labels = np.unique(self.labels[some], return_inverse=True)[1]
-        if not 1 < labels.max() + 1 < len(some):
-            return float("nan")
-        x = self.space.x[some] - self.space.x[some].mean(axis=0, dtype=np.float64)
-        norms = np.einsum("ij,ij->i", x, x)
-        distances = np.sqrt(np.maximum(norms + norms[:, None] - 2 * (x @ x.T), 0))
-        np.fill_diagonal(distances, 0)
-        member, sizes = labels[:, None] == np.arange(labels.max() + 1), np.bincount(labels)
-        sums = distances @ member
-        within = sums[member] / np.maximum(sizes[labels] - 1, 1)
-        between = np.where(member, np.inf, sums / sizes).min(axis=1)
-        widest = np.maximum(within, between)
-        return float(np.mean((between - within) / np.where(widest > 0, widest, 1) * (sizes[labels] > 1)))
+        return mean_silhouette(self.space.x, self.labels)
 
     def against_classes(self) -> np.ndarray | None:
         """How many training rows each cluster holds of each class, (k, classes)."""
         target = self.space.data.target
         if target is None or target.kind != "category":
             return None
-        codes, shape = target.values[self.rows], (len(self.sizes), len(target.levels))
-        pairs = self.labels[codes >= 0].astype(np.int64) * shape[1] + codes[codes >= 0]
+        codes = target.values[self.rows]
+        known = codes >= 0
+        shape = (len(self.sizes), len(target.levels))
+        pairs = self.labels[known].astype(np.int64) * shape[1] + codes[known]
         return np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape)
 
     def agreement(self) -> float | None:
         """The adjusted Rand index between clusters and classes: 1 if they match, about 0 by chance."""
-        if (counts := self.against_classes()) is None or counts.sum() < 2:
-            return None
-        both, ours, theirs, every = (
-            float(np.sum(n * (n - 1.0) / 2)) for n in (counts, counts.sum(1), counts.sum(0), counts.sum())
-        )
-        chance, best = ours * theirs / every, (ours + theirs) / 2
-        return (both - chance) / (best - chance) if best != chance else 1.0
+        counts = self.against_classes()
+        return None if counts is None or counts.sum() < 2 else adjusted_rand_index(counts)
 
     def finding(self) -> str:
         sizes = self.sizes
@@ -185,9 +217,9 @@ class KMeansResult(Result):
             most=sizes.max(),
             sse=self.inertia,
         )
-        if (agreement := self.agreement()) is not None:
-            text += " " + tr("Agreement with the classes (adjusted Rand index): {value:.2f}.", value=agreement)
-        return text
+        if (agreement := self.agreement()) is None:
+            return text
+        return sentences(text, tr("Agreement with the classes (adjusted Rand index): {value:.2f}.", value=agreement))
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -200,7 +232,7 @@ class KMeansResult(Result):
 
     def centre_table(self) -> Table:
         head: Table = [(tr("Cluster"), np.arange(len(self.sizes)) + 1), (tr("Rows"), self.sizes)]
-        return [*head, *zip(self.space.prepared.names, self.centres.T)]
+        return [*head, *zip(self.space.table.names, self.centres.T)]
 
     def tables(self) -> dict[str, Table]:
         rows = row_columns(self.space.data, self.space.all_rows)

@@ -6,60 +6,54 @@ from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.curve import Curve
-from foldgui.analyses.result import Result, Table, clipped
-from foldgui.analyses.scoring import class_notes, prediction_table, with_interval
-from foldgui.analyses.space import AfterFold, Space, device_setting
+from foldgui.analyses.analysis import Analysis
+from foldgui.analyses.predicting import Predictor, prediction_table
+from foldgui.analyses.result import Table
+from foldgui.analyses.settings import ByNeighbours
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
-from foldgui.base.text import mark, tr
-from foldgui.base.threads import serial_blas
-from foldgui.compute.neighbours.search import Distance, Neighbours, nearest, without_self
-from foldgui.compute.neighbours.votes import running_means, running_winners, vote_weights
-from foldgui.compute.products import require_device
+from foldgui.base.text import mark, sentences, tr
+from foldgui.compute.neighbours.search import Neighbours
 from foldgui.data.dataset import Dataset
+from foldgui.methods import metrics
+from foldgui.methods.knn import EveryKModel, Knn, KnnForEveryK, KnnModel
+from foldgui.methods.metrics import Estimate
+from foldgui.methods.predictions import Predictions
+from foldgui.methods.space import Space
+from foldgui.methods.splitters import DEFAULT_PARTS, CrossValidation
+from foldgui.methods.steps import clipped
+from foldgui.methods.validation import class_notes, evaluate
 
-METRICS = {
-    "euclidean": mark("Euclidean"),
-    "manhattan": mark("Manhattan"),
-    "cosine": mark("Cosine"),
-    "chebyshev": mark("Chebyshev"),
-    "minkowski": mark("Minkowski"),
-    "mahalanobis": mark("Mahalanobis"),
-}
-
-
-@dataclass(frozen=True, kw_only=True)
-class ByNeighbours(AfterFold):
-    """An analysis that looks for nearest neighbours."""
-
-    metric: str = setting("euclidean", mark("Distance"), mark("How nearness is measured."), choices=METRICS)
-    p: float = setting(
-        3.0,
-        mark("Power p"),
-        mark("1 is the Manhattan distance and 2 the Euclidean."),
-        low=1,
-        high=50,
-        slider=(1, 10),
-        when=lambda self: self.metric == "minkowski",
-    )
-    device: str = device_setting()
-
-    @property
-    def distance(self) -> Distance:
-        require_device(self.device)
-        return Distance(self.metric, self.p, self.device)
+USUAL_K = 5  # where validation has not chosen one
 
 
 @dataclass(frozen=True, kw_only=True)
-class KnnSweep(ByNeighbours):
+class Voting(ByNeighbours):
+    family = "knn"
+
     weights: str = setting(
         "uniform",
         mark("Vote"),
         mark("By distance, each neighbour's vote weighs 1 / distance."),
         choices={"uniform": mark("Majority"), "distance": mark("By distance")},
     )
+    k: int | None = setting(
+        None,
+        mark("Neighbours K"),
+        mark("Moving K needs no new search. Automatic is the choice of validation."),
+        low=1,
+        high=2000,
+        slider=(1, 200),
+        readout=True,
+    )
+
+    def learner(self, k: int) -> Knn:
+        return Knn(k=k, distance=self.distance, by_distance=self.weights == "distance")
+
+
+@dataclass(frozen=True, kw_only=True)
+class KnnSettings(Voting):
     k_max: int = setting(200, mark("Largest K"), mark("Every K up to this is scored."), low=1, high=2000)
     validation: str = setting(
         "loo",
@@ -68,7 +62,7 @@ class KnnSweep(ByNeighbours):
         choices={"loo": mark("Leave one out"), "folds": mark("Folds"), "none": mark("None")},
     )
     folds: int = setting(
-        5,
+        DEFAULT_PARTS,
         mark("Folds"),
         mark("Each fold holds the same share of every class."),
         low=2,
@@ -76,204 +70,222 @@ class KnnSweep(ByNeighbours):
         when=lambda self: self.validation == "folds" or (self.validation == "loo" and self.fold is not None),
     )
     seed: int = seed_setting()
+    balanced: bool = setting(
+        False, mark("Balanced accuracy"), mark("Balanced accuracy gives every class the same weight."), readout=True
+    )
 
-    @serial_blas()
-    def run(self, data: Dataset, progress: Progress = silent) -> "KnnResult":
+
+@dataclass(frozen=True, kw_only=True)
+class KnnSweep(KnnSettings, Analysis["KnnResult"]):
+    name = "knn"
+
+    def compute(self, data: Dataset, progress: Progress) -> "KnnResult":
         """Partial results have curves over the rows searched so far; the test curve comes first."""
-        result = self._checked(self.space(data, stage(progress, 0, 0), needs_target=True))
-        space, validation, done = result.space, self._validation_in(result.space), 0.0
-        total = len(space.test_x) + len(space.x) * {"none": 0, "loo": 1, "folds": 2}[validation]
+        result = self._without_curves(self.space(data, stage(progress, 0, 0), needs_target=True))
+        space = result.space
+        validation = self._validation_in(space)
+        learner = self.learner(result.k_max).as_kind(KnnForEveryK)
+        model = learner.fit(space.training)
+        n_queries = len(space.test_x) + len(space.x) * {"none": 0, "loo": 1, "folds": 2}[validation]
 
-        def waiting(fraction: float, partial: Any = None, /) -> None:
-            progress(done, None)
+        def share_done() -> float:
+            curves = [result.test, result.training, result.validation if validation == "folds" else None]
+            return sum(curve.n_rows for curve in curves if curve) / n_queries
 
-        search = Neighbours(space.x, result.k_max + (validation != "none"), total, self.distance, waiting)
-        for rows, curves in self._curves(space, result.k_max, search, waiting):
-            result, done = replace(result, **curves), done + rows / total
-            progress(min(done, 1), result)
+        def waiting(fraction: float, partial: object = None, /) -> None:
+            progress(share_done(), None)
+
+        def publish(**curves: Any) -> None:
+            nonlocal result
+            result = replace(result, **curves)
+            progress(share_done(), result)
+
+        def validating(fraction: float, partial: Predictions | None = None, /) -> None:
+            if partial:
+                publish(validation=partial)
+            else:
+                waiting(fraction)
+
+        search = model.search(n_queries, waiting, spare=int(validation != "none"))
+        for test in _test_curves(space, model, search, waiting):
+            publish(test=test)
+        if validation == "folds":
+            evaluate(space.steps, learner, self._splitter.split(space), validating)
+        if validation != "none":
+            for training, left_out in _own_curves(space, model, search, validation == "loo", waiting):
+                publish(training=training, validation=left_out or result.validation)
         return replace(result, finished=True)
+
+    @property
+    def _splitter(self) -> CrossValidation:
+        return CrossValidation(self.folds, self.seed)
 
     def _validation_in(self, space: Space) -> str:
         if self.validation == "none" and len(space.test_x):  # without test rows there is nothing else to report
             return "none"
         # A row that is left out would still have helped to fit the fold, and would find its replicates.
-        return "folds" if self.validation == "folds" or space.fold or space.prepared.units.name else "loo"
+        return "folds" if self.validation == "folds" or space.fold or space.table.groups.name else "loo"
 
-    def _checked(self, space: Space) -> "KnnResult":
-        """A result with its notes and its largest K, but no curves yet."""
-        rows, validation = len(space.x), self._validation_in(space)
+    def _without_curves(self, space: Space) -> "KnnResult":
+        validation = self._validation_in(space)
         notes = [*space.notes, *(class_notes(space) if space.target.levels else ())]
-        most = rows - (validation == "loo")
-        if self.validation == "none" != validation:
+        if self.validation == "none" and validation != "none":
             notes.append(Problem("no_test_rows", "There are no test rows, so validation stays on."))
-        if validation == "folds":
-            most -= int(np.bincount(space.prepared.units.fold_numbers(self.folds, self.seed)).max())
-        if validation == "folds" != self.validation:
+        if self.validation != "folds" and validation == "folds":
             notes.append(
                 Problem("by_folds", "Validated in {n} folds, as leaving one row out would flatter.", n=self.folds)
             )
-        if most < 1:
+        n_held = int(validation == "loo")
+        if validation == "folds":
+            n_held = int(np.bincount(self._splitter.part_numbers(space)).max())
+        if len(space.x) - n_held < 1:
             raise Problem("too_few_rows", "Validation needs at least two training rows.")
-        if not space.target.levels and np.ptp(_truth(space, space.rows)) == 0:
+        if not space.target.levels and np.ptp(space.training.target) == 0:
             raise Problem("constant_target", "The target has one value, so there is nothing to predict.")
-        k_max = clipped(self.k_max, most, tr("Largest K"), notes)
-        return KnnResult(tuple(notes), self, space, k_max)
-
-    def _curves(
-        self, space: Space, k: int, search: Neighbours, progress: Progress
-    ) -> Iterator[tuple[int, dict[str, Any]]]:
-        """For each block of queries: its size, and the curves that it made grow, by their names in the result."""
-        classes, y, validation = len(space.target.levels), _truth(space, space.rows), self._validation_in(space)
-
-        def predicted(search: Neighbours, y: np.ndarray, x: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
-            return search.each_block(
-                x, lambda span, found, far: (span, self.votes(y[found[:, :k]], far[:, :k], classes)), progress
-            )
-
-        if len(space.test_x):
-            test = Curve.empty(_truth(space, space.test_rows), classes, k)
-            for span, votes in predicted(search, y, space.test_x):
-                yield len(votes), {"test": (test := test.plus(np.r_[span], votes))}
-        if validation == "none":
-            return
-        held, own = Curve.empty(y, classes, k), Curve.empty(y, classes, k, keep=False)
-        for places, part in space.splits(self.folds, self.seed) if validation == "folds" else ():
-            inner = self.space(part, progress, needs_target=True)
-            others = Neighbours(inner.x, k, len(places), self.distance, progress)
-            for span, votes in predicted(others, _truth(inner, inner.rows), inner.test_x):
-                yield len(votes), {"validation": (held := held.plus(places[span], votes))}
-
-        def with_and_without(span: slice, found: np.ndarray, far: np.ndarray) -> tuple[slice, list[np.ndarray]]:
-            lists = [(found[:, :k], far[:, :k])]
-            lists += [without_self(np.r_[span], found, far)] if validation == "loo" else []
-            return span, [self.votes(y[rows], distances, classes) for rows, distances in lists]
-
-        for span, (votes, *left_out) in search.each_block(space.x, with_and_without, progress):
-            own = own.plus(np.r_[span], votes)
-            held = held.plus(np.r_[span], *left_out) if left_out else held
-            yield len(votes), {"training": own, "validation": held}
-
-    def votes(self, labels: np.ndarray, distances: np.ndarray, classes: int) -> np.ndarray:
-        """What the first 1, 2, ... neighbours predict."""
-        weights = vote_weights(distances, self.weights == "distance")
-        return running_winners(labels, weights, classes) if classes else running_means(labels, weights)
+        k_max = clipped(self.k_max, len(space.x) - n_held, tr("Largest K"), notes)
+        return KnnResult(analysis=self, notes=tuple(notes), space=space, k_max=k_max)
 
 
-def _truth(space: Space, rows: np.ndarray) -> np.ndarray:
-    return space.target.values[rows].astype(np.int32 if space.target.levels else np.float64)
+def _test_curves(space: Space, model: EveryKModel, search: Neighbours, progress: Progress) -> Iterator[Predictions]:
+    if not len(space.test_rows):
+        return
+    test = Predictions.empty(space, space.test_rows, model.k)
+    for block in model.blocks(space.test_x, progress, search):
+        test = test.plus(np.r_[block.span], block.predicted)
+        yield test
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class KnnResult(Result):
-    """Scores are accuracies, or R² for a target of amounts. Each is indexed by K - 1."""
+def _own_curves(
+    space: Space, model: EveryKModel, search: Neighbours, leave_out: bool, progress: Progress
+) -> Iterator[tuple[Predictions, Predictions | None]]:
+    """Of the training rows: with each among its own neighbours and, with `leave_out`, without."""
+    training = Predictions.empty(space, space.rows, model.k, keep=False)
+    left_out = Predictions.empty(space, space.rows, model.k) if leave_out else None
+    for block in model.own_blocks(search, leave_out, progress):
+        training = training.plus(np.r_[block.span], block.with_self)
+        if left_out and block.left_out is not None:
+            left_out = left_out.plus(np.r_[block.span], block.left_out)
+        yield training, left_out
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class KnnResult(Predictor):
+    """Scores are accuracies, or R² for a numeric target. Each is indexed by K - 1."""
 
     analysis: KnnSweep
-    space: Space
     k_max: int
-    test: Curve | None = None
-    validation: Curve | None = None
-    training: Curve | None = None  # each row is among its own neighbours, so this flatters
+    test: Predictions | None = None
+    validation: Predictions | None = None
+    training: Predictions | None = None  # each row is among its own neighbours, so this overestimates
     finished: bool = False
 
     @property
     def test_scores(self) -> np.ndarray | None:
-        return self.test.scores() if self.test else None
+        return metrics.scores(self.test) if self.test else None
 
     @property
     def validation_scores(self) -> np.ndarray | None:
-        return self.validation.scores() if self.validation else None
+        return metrics.scores(self.validation) if self.validation else None
+
+    @property
+    def is_balanced(self) -> bool:
+        return self.analysis.balanced and bool(self.space.target.levels)
 
     @property
     def best_k(self) -> int | None:
         """The least K with the best validation score. None without validation: test rows never choose."""
-        return self.chosen_k()
-
-    def chosen_k(self, balanced: bool = False) -> int | None:
         if self.validation is None or not self.finished:
             return None
-        return int(self.validation.scores(balanced).argmax()) + 1
+        return int(metrics.scores(self.validation, self.is_balanced).argmax()) + 1
 
     @property
-    def classes(self) -> int:
-        return len(self.space.target.levels)
+    def k(self) -> int:
+        """The one that is in use."""
+        return min(self.analysis.k or self.best_k or USUAL_K, self.k_max)
 
-    def judged(self) -> tuple[Curve, np.ndarray]:
-        """The test curve, or else the validation curve; and the rows whose predictions it has kept."""
-        curve = self.test or self.validation
-        assert curve is not None
-        return curve, (self.space.test_rows if self.test else self.space.rows)[: len(curve.predictions)]
+    @property
+    def held_out(self) -> Predictions:
+        """Of the test rows, or else of the validation."""
+        predictions = self.test or self.validation
+        assert predictions is not None
+        return predictions
 
-    def guessing(self, balanced: bool = False) -> float:
-        """The score of always naming the commonest training class, or the training mean."""
-        truth = self.space.target.values[self.space.test_rows if self.test else self.space.rows]
-        if not self.classes:
-            return 0.0
-        right = truth == np.bincount(self.space.target.values[self.space.rows]).argmax()
-        return right.any() / len(np.unique(truth)) if balanced else float(right.mean())
-
-    def neighbours(self, queries: np.ndarray, k: int, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
-        """The places among the training rows of each query's neighbours, and their distances."""
-        return nearest(self.space.x, queries, min(k, len(self.space.x)), self.analysis.distance, progress)
-
-    def codes_for(self, queries: np.ndarray, k: int, progress: Progress = silent) -> np.ndarray:
-        """Class codes, or amounts, for rows of the space."""
-        y = _truth(self.space, self.space.rows)
-        search = Neighbours(self.space.x, min(k, len(y)), len(queries), self.analysis.distance, stage(progress, 0, 0))
-        blocks = search.each_block(
-            queries, lambda _, found, far: self.analysis.votes(y[found], far, self.classes)[:, -1], progress
+    def good_ks(self) -> range | None:
+        """From the least to the greatest K that is not measurably worse than the best, in validation."""
+        best = self.best_k
+        validation = self.validation
+        if best is None or validation is None:
+            return None
+        is_good = self._once(
+            ("good", self.is_balanced), lambda: metrics.as_good_as(validation, best - 1, self.is_balanced)
         )
-        return np.concatenate(list(blocks))
+        ks = np.flatnonzero(is_good) + 1
+        return range(ks[0], ks[-1] + 1)
+
+    def model(self, k: int) -> KnnModel:
+        return self.analysis.learner(k).fit(self.space.training)
+
+    def final_model(self, progress: Progress = silent) -> KnnModel:
+        return self.model(self.k)
 
     def predict(self, data: Dataset, k: int | None = None) -> np.ndarray:
-        """The class, or amount, of every row of `data`, at `k` or else `best_k`."""
-        if (k := k or self.best_k) is None or k < 1:
+        """The class, or the number, of every row of `data`: at `k`, or else the setting `k`, or else `best_k`."""
+        k = k or self.analysis.k or self.best_k
+        if k is None or k < 1:
             raise Problem("no_k", "Give K, or run with validation so that it can be chosen.")
-        codes = self.codes_for(self.space.matrix_of(data), k)
-        return self.space.target.named(codes) if self.classes else codes
+        return self._named(self.model(k).predict(self.space.matrix_of(data)))
 
-    def worded(self, curve: Curve, k: int, balanced: bool = False) -> str:
-        score, (low, high) = curve.scores(balanced)[k - 1], (end[k - 1] for end in curve.interval(balanced))
-        if not self.classes:
-            return tr("R² {score:.3f}, RMSE {rmse:.4g}", score=score, rmse=curve.rmse[k - 1])
-        return with_interval(score, low, high)
-
-    def finding(self, balanced: bool = False) -> str:
+    def finding(self) -> str:
         if not self.finished:
             return tr("Searching; the curves firm up as rows come in.")
-        if (k := self.chosen_k(balanced)) and self.validation:
-            text = tr("Validation picks K = {k}: {score}.", k=k, score=self.worded(self.validation, k, balanced))
+        parts = []
+        if self.best_k and self.validation:
+            k = self.best_k
+            parts.append(tr("Validation picks K = {k}: {score}.", k=k, score=self._worded(self.validation, k)))
             if self.test:
-                text += " " + tr("On the test rows it gets {score}.", score=self.worded(self.test, k, balanced))
-            return text
-        assert self.test is not None
-        k = int(np.nan_to_num(self.test.scores(balanced)).argmax()) + 1
-        score = self.worded(self.test, k, balanced)
-        return tr(
-            "The test curve peaks at K = {k}: {score}. Choose K by validation, not by this peak.", k=k, score=score
-        )
+                parts.append(tr("On the test rows it gets {score}.", score=self._worded(self.test, k)))
+        else:
+            k = int(np.nan_to_num(metrics.scores(self.held_out, self.is_balanced)).argmax()) + 1
+            parts.append(
+                tr(
+                    "The test curve peaks at K = {k}: {score}. Choose K by validation, not by this peak.",
+                    k=k,
+                    score=self._worded(self.held_out, k),
+                )
+            )
+        if self.k != k and self.test:
+            parts.append(tr("At K = {k} the test rows get {score}.", k=self.k, score=self._worded(self.test, self.k)))
+        elif self.k != k:
+            parts.append(tr("At K = {k} validation gets {score}.", k=self.k, score=self._worded(self.held_out, self.k)))
+        if self.space.target.levels:
+            parts.append(tr("Guessing gets {score:.1%}.", score=metrics.baseline(self.held_out, self.is_balanced)))
+        return sentences(*parts)
+
+    def _worded(self, predictions: Predictions, k: int) -> str:
+        return Estimate.of(predictions, k - 1, self.is_balanced).worded()
 
     def summary(self) -> dict[str, Any]:
         summary: dict[str, Any] = {
-            "score": "accuracy" if self.classes else "r2",
+            "score": metrics.metric_of(self.held_out, balanced=False),
             "k_max": self.k_max,
             "best_k": self.best_k,
         }
-        for name, curve in (("validation", self.validation), ("test", self.test)):
-            scores = curve.scores() if curve else None
+        for name, scores in (("validation", self.validation_scores), ("test", self.test_scores)):
             summary[f"{name}_score"] = float(scores[self.best_k - 1]) if scores is not None and self.best_k else None
             summary[f"{name}_scores"] = None if scores is None else scores.tolist()
         return summary
 
     def tables(self) -> dict[str, Table]:
         sweep: Table = [("K", np.arange(self.k_max) + 1)]
-        named = [(tr("Training"), self.training), (tr("Validation"), self.validation), (tr("Test"), self.test)]
-        for name, curve in named:
-            if curve:
-                other = (tr("{part}, balanced", part=name), curve.scores(True)) if self.classes else None
-                sweep += [(name, curve.scores()), other or (f"{name} RMSE", curve.rmse)]
-        tables = {"sweep": sweep}
-        if self.best_k:
-            curve, rows = self.judged()
-            predicted = curve.predictions[:, self.best_k - 1]
-            tables["predictions"] = prediction_table(self.space.target, self.space.data, rows, predicted)
-        return tables
+        curves = {tr("Training"): self.training, tr("Validation"): self.validation, tr("Test"): self.test}
+        for name, curve in curves.items():
+            if curve is None:
+                continue
+            sweep.append((name, metrics.scores(curve)))
+            if curve.n_classes:
+                sweep.append((tr("{part}, balanced", part=name), metrics.scores(curve, balanced=True)))
+            else:
+                sweep.append((f"{name} RMSE", metrics.root_mean_squared_errors(curve)))
+        if not (self.best_k or self.analysis.k):
+            return {"sweep": sweep}
+        return {"sweep": sweep, "predictions": prediction_table(self.space, self.held_out, self.k - 1)}

@@ -1,22 +1,27 @@
 """Merging: a model plus noise in place of the rows."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldgui.analyses import generators, residuals
-from foldgui.analyses.generators import Generator
-from foldgui.analyses.result import Result, Table
-from foldgui.analyses.scoring import class_notes, knn_predictions, score_of
-from foldgui.analyses.space import OnData, Space, with_test_rows
+from foldgui.analyses.analysis import Analysis
+from foldgui.analyses.result import Result, Table, dataset_table
+from foldgui.analyses.settings import OnData, WithLearner
 from foldgui.base.problem import Problem
-from foldgui.base.progress import Progress, silent, stage
+from foldgui.base.progress import Progress, stage
 from foldgui.base.settings import seed_setting, setting
-from foldgui.base.text import mark, tr
-from foldgui.base.threads import row_spans, serial_blas
+from foldgui.base.text import mark, sentences, tr
+from foldgui.base.threads import row_spans
 from foldgui.data.dataset import Dataset
+from foldgui.methods import generators, residuals
+from foldgui.methods.generators import Generator
+from foldgui.methods.metrics import Estimate
+from foldgui.methods.space import Space
+from foldgui.methods.splitters import with_test_rows
+from foldgui.methods.steps import Training
+from foldgui.methods.validation import class_notes, on_test_rows
 
 MODELS = {
     "auto": mark("Automatic"),
@@ -29,18 +34,39 @@ MODELS = {
     "support": mark("Support vectors"),
 }
 REGRESSIONS = ("linear", "polynomial", "knn")
-SIZES = {"polynomial": 2, "knn": 10, "kmeans": 5, "pca": 20}
-JUDGE_K = 5
+FOR_EACH_CLASS = {"gaussian": generators.gaussian, "kmeans": generators.centres, "pca": generators.components}
+USUAL_SIZES = {"polynomial": 2, "knn": 10, "kmeans": 5, "pca": 20}
+MOST_DEGREE = 12  # higher powers are too nearly alike for least squares
+SCORING_K = 5
 KEPT_CELLS = 2**21  # of residuals, for the verdict and the pictures
-MOST_COLUMNS = 5000
+MOST_COLUMNS = 5000  # a covariance matrix grows with their square
+
+
+class TargetScale(NamedTuple):
+    """A numeric target joins the features as one more column of their size: (y - mean) / unit."""
+
+    mean: float
+    unit: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Drawn:
+    rows: np.ndarray  # like z
+    fitted: np.ndarray  # for every `stride`-th row of each class
+    residuals: np.ndarray
+    stride: int
+    numbers_stored: int
+    has_correlated_noise: bool
 
 
 @dataclass(frozen=True, kw_only=True)
-class Merge(OnData):
+class Merge(WithLearner, OnData, Analysis["MergeResult"]):
+    name = family = "merge"
+
     model: str = setting(
         "auto",
         mark("Model F"),
-        mark("Automatic fits a line to amounts, components to images, and else a Gaussian for each class."),
+        mark("Automatic fits a line to a numeric target, components to images, and else a Gaussian for each class."),
         choices=MODELS,
     )
     size: int | None = setting(
@@ -50,90 +76,121 @@ class Merge(OnData):
         low=1,
         high=1000,
         slider=(1, 50),
-        when=lambda self: self.model in SIZES,
+        when=lambda self: self.model in USUAL_SIZES,
     )
     seed: int = seed_setting()
 
-    @serial_blas()
-    def run(self, data: Dataset, progress: Progress = silent) -> "MergeResult":
-        data, notes = with_test_rows(data, self.seed) if data.target else (data, [])
+    def compute(self, data: Dataset, progress: Progress) -> "MergeResult":
+        data, notes = with_test_rows(data, self.seed) if data.target else (data, ())
         space = self.space(data, stage(progress, 0, 0), needs_target=data.target is not None)
-        amounts = data.target is not None and data.target.kind == "number"
-        model = self.model
-        if model == "auto":
-            model = "linear" if amounts else "pca" if data.image_shape else "gaussian"
-        self._check(model, space, amounts)
-        size = self.size or (
-            min(SIZES["pca"], max(space.x.shape[1] // 2, 1)) if model == "pca" else SIZES.get(model, 1)
+        real = space.training
+        model = self._model_for(space)
+        z = real.x
+        scale = None
+        if real.y is not None and not real.n_classes:
+            scale = TargetScale(float(real.y.mean()), float(real.y.std() / (z.std(axis=0).mean() or 1)) or 1.0)
+            z = np.column_stack([z, (real.y - scale.mean) / scale.unit])
+        drawn = self._draw(model, z, real, stage(progress, 0, 0.6))
+        y = drawn.rows[:, -1] * scale.unit + scale.mean if scale else real.y
+        generated = Training(drawn.rows[:, : real.x.shape[1]], y, real.n_classes)
+        features = real.x[:: drawn.stride] if model in REGRESSIONS else None
+        result = MergeResult(
+            analysis=self,
+            notes=(*space.notes, *notes),
+            space=space,
+            model=model,
+            x=generated.x,
+            y=generated.y,
+            fitted=drawn.fitted * scale.unit + scale.mean if scale and model in REGRESSIONS else drawn.fitted,
+            residuals=drawn.residuals,
+            faults=residuals.faults(drawn.fitted, drawn.residuals, features, drawn.has_correlated_noise),
+            numbers_before=z.size,
+            numbers_after=drawn.numbers_stored,
         )
-        y = None if data.target is None else data.target.values[space.rows]
-        z, groups, middle, unit = space.x, np.zeros(len(space.x), np.int64), 0.0, 1.0
-        if y is not None and amounts:  # the target joins the features, as one more column of their size
-            middle, unit = float(y.mean()), float(y.std() / (z.std(axis=0).mean() or 1)) or 1.0
-            z = np.column_stack([z, (y - middle) / unit])
-        elif y is not None:
-            groups = np.unique(y, return_inverse=True)[1]
-        rng, sizes = np.random.default_rng(self.seed), np.bincount(groups)
-        made, fitted, noise, numbers = np.empty(z.shape), [], [], 0
-        for group, generator in enumerate(self._generators(model, size, z, groups, rng, stage(progress, 0, 0.6))):
-            places = np.flatnonzero(groups == group)
-            for span in row_spans((len(places), z.shape[1]), 2**21):
-                progress(0.6 * (group + 1) / len(sizes), None)
-                made[places[span]] = generator.draw(len(places[span]), rng)
-            some = slice(None, None, -(-len(z) * generator.fitted.shape[1] // KEPT_CELLS))
-            fitted.append(generator.fitted[some].copy())
-            noise.append(generator.residuals[some].copy())
-            numbers += generator.numbers
-        made_y = made[:, -1] * unit + middle if amounts else y
-        made_x = made[:, : space.x.shape[1]]
-        scores = None
-        if y is not None and made_y is not None and len(space.test_x):
-            y, truth = (
-                values.astype(float if amounts else int) for values in (y, space.target.values[space.test_rows])
-            )
-            real = knn_predictions(space.x, y, space.test_x, JUDGE_K, stage(progress, 0.6, 0.8))
-            generated = knn_predictions(made_x, made_y, space.test_x, JUDGE_K, stage(progress, 0.8, 1))
-            scores = (score_of(truth, real), score_of(truth, generated))
-        fits, noises = np.concatenate(fitted), np.concatenate(noise)
-        features = space.x[some] if model in REGRESSIONS else None
-        faults = residuals.faults(fits, noises, features, generator.linked)
-        fits = fits * unit + middle if features is not None else fits
-        return MergeResult(
-            (*space.notes, *notes), space, model, made_x, made_y, fits, noises, faults, z.size, numbers, scores
-        )
+        if real.y is None or not len(space.test_rows):
+            return result
+        from_real = self._estimate(real, space, stage(progress, 0.6, 0.8))
+        return replace(result, estimates=(from_real, self._estimate(generated, space, stage(progress, 0.8, 1))))
 
-    @staticmethod
-    def _check(model: str, space: Space, amounts: bool) -> None:
+    def _model_for(self, space: Space) -> str:
+        target = space.data.target
+        is_numeric = target is not None and target.kind == "number"
         if len(space.x) < 2:
             raise Problem("too_few_rows", "Merging needs at least two rows.")
         if space.x.shape[1] > MOST_COLUMNS:
             raise Problem("too_large", "Merging takes at most {most:,} columns.", most=MOST_COLUMNS)
-        if model in REGRESSIONS and not amounts:
+        if self.model in REGRESSIONS and not is_numeric:
             raise Problem("needs_amounts", "Regression needs a target of numbers. Choose another model or target.")
-        if model == "support":
-            if space.data.target is None:
-                raise Problem("no_target", "There is nothing to predict. Give one column the role Target.")
+        if self.model == "support" and target is None:
+            raise Problem("no_target", "There is nothing to predict. Give one column the role Target.")
+        if self.model == "support" or (is_numeric and not self.learner_with(SCORING_K).predicts_numbers):
             class_notes(space)
+        if self.model != "auto":
+            return self.model
+        if is_numeric:
+            return "linear"
+        return "pca" if space.data.image_shape else "gaussian"
 
-    @staticmethod
+    def _draw(self, model: str, z: np.ndarray, real: Training, progress: Progress) -> _Drawn:
+        """One generated row for each row of `z`, and of its class."""
+        rng = np.random.default_rng(self.seed)
+        members = [np.arange(len(z))]
+        if real.n_classes:
+            members = [np.flatnonzero(real.target == code) for code in np.unique(real.target)]
+        rows = np.empty(z.shape)
+        fitted: list[np.ndarray] = []
+        noise = []
+        numbers_stored = 0
+        for indices, generator in zip(members, self._generators(model, z, real, members, rng, progress)):
+            for span in row_spans((len(indices), z.shape[1]), 2**21):
+                progress(len(fitted) / len(members), None)
+                rows[indices[span]] = generator.draw(len(indices[span]), rng)
+            stride = -(-len(z) * generator.fitted.shape[1] // KEPT_CELLS)
+            fitted.append(generator.fitted[::stride].copy())
+            noise.append(generator.residuals[::stride].copy())
+            numbers_stored += generator.numbers_stored
+        return _Drawn(
+            rows=rows,
+            fitted=np.concatenate(fitted),
+            residuals=np.concatenate(noise),
+            stride=stride,
+            numbers_stored=numbers_stored,
+            has_correlated_noise=generator.has_correlated_noise,
+        )
+
     def _generators(
-        model: str, size: int, z: np.ndarray, groups: np.ndarray, rng: np.random.Generator, progress: Progress
-    ) -> Iterable[Generator]:
-        if model in REGRESSIONS:
-            return [generators.regression(z, model, min(size, 12) if model == "polynomial" else size, progress)]
-        if model == "support":
-            return generators.support_vectors(z, groups, progress)
-        fit = {"gaussian": generators.gaussian, "kmeans": generators.centres, "pca": generators.components}[model]
-        count = groups.max() + 1
+        self,
+        model: str,
+        z: np.ndarray,
+        real: Training,
+        members: list[np.ndarray],
+        rng: np.random.Generator,
+        progress: Progress,
+    ) -> Iterator[Generator]:
+        """One for each of `members`, made as it is needed: each holds arrays as large as its class."""
+        size = self.size or USUAL_SIZES.get(model, 1)
+        if model == "pca" and self.size is None:
+            size = min(size, max(real.x.shape[1] // 2, 1))
+        if model == "knn":
+            yield generators.knn_regression(z, size, progress)
+        elif model in REGRESSIONS:
+            yield generators.polynomial_regression(z, 1 if model == "linear" else min(size, MOST_DEGREE), progress)
+        elif model == "support":
+            yield from generators.support_vectors(real, progress)
+        else:
+            for done, indices in enumerate(members):
+                here = stage(progress, done / len(members), (done + 1) / len(members))
+                yield FOR_EACH_CLASS[model](z[indices], size, rng, here)
 
-        def one(group: int) -> Generator:
-            return fit(z[groups == group], size, rng, stage(progress, group / count, (group + 1) / count))
+    def _estimate(self, training: Training, space: Space, progress: Progress) -> Estimate:
+        """Always on the real test rows."""
+        model = self.learner_with(SCORING_K).fit(training, stage(progress, 0, 0))
+        return Estimate.of(on_test_rows(model, space, progress))
 
-        return map(one, range(count))
 
-
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class MergeResult(Result):
+    analysis: Merge
     space: Space
     model: str
     x: np.ndarray  # generated rows, as scaled: one for each training row, and of its class
@@ -143,11 +200,15 @@ class MergeResult(Result):
     faults: list[str] | None  # see `residuals.faults`
     numbers_before: int
     numbers_after: int
-    scores: tuple[float, float] | None  # on real test rows, of 5-NN trained on the real and on the generated rows
+    estimates: tuple[Estimate, Estimate] | None = None  # of the learner, trained on the real and on the generated rows
+
+    @property
+    def scores(self) -> tuple[float, float] | None:
+        return self.estimates and (self.estimates[0].value, self.estimates[1].value)
 
     def generated(self) -> Dataset:
         """The generated rows, in the table's units."""
-        return self.space.prepared.as_dataset(tr("Generated from {name}", name=self.space.data.name), self.x, self.y)
+        return self.space.as_dataset(tr("Generated from {name}", name=self.space.data.name), self.x, self.y)
 
     def verdict(self) -> str:
         if self.faults is None:
@@ -158,34 +219,34 @@ class MergeResult(Result):
         return tr("The residuals still hold something that belongs in F: {faults}.", faults=faults)
 
     def finding(self) -> str:
-        text = tr(
+        size = tr(
             "{model}: {after:,} numbers in place of {before:,}.",
             model=tr(MODELS[self.model]),
             after=self.numbers_after,
             before=self.numbers_before,
         )
-        if self.scores:
-            style = ".1%" if self.space.target.levels else ".3f"
-            real, made = (("" if self.space.target.levels else "R² ") + format(score, style) for score in self.scores)
-            text += " " + tr(
-                "On real test rows, 5-NN scores {made} from generated rows and {real} from real ones.",
-                made=made,
-                real=real,
-            )
-        return f"{text} {self.verdict()}"
+        if self.estimates is None:
+            return sentences(size, self.verdict())
+        real, generated = self.estimates
+        scores = tr(
+            "On real test rows, {model} scores {made} from generated rows and {real} from real ones.",
+            model=self.analysis.learner_with(SCORING_K).label,
+            made=generated.brief(),
+            real=real.brief(),
+        )
+        return sentences(size, scores, self.verdict())
 
     def summary(self) -> dict[str, Any]:
-        real, made = self.scores or (None, None)
+        real, generated = self.scores or (None, None)
         return {
             "model": self.model,
             "numbers_before": self.numbers_before,
             "numbers_after": self.numbers_after,
             "real_score": real,
-            "generated_score": made,
+            "generated_score": generated,
             "faults": self.faults,
             "gaussian": self.faults == [],
         }
 
     def tables(self) -> dict[str, Table]:
-        data = self.generated()
-        return {"generated": [(column.name, column.labels(np.arange(len(data)))) for column in data.columns]}
+        return {"generated": dataset_table(self.generated())}

@@ -5,27 +5,32 @@ from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.knn import ByNeighbours
-from foldgui.analyses.result import Result, Table, clipped, row_columns
-from foldgui.analyses.space import Space
+from foldgui.analyses.analysis import Analysis, Reading
+from foldgui.analyses.result import Result, Table, row_columns
+from foldgui.analyses.settings import ByNeighbours
 from foldgui.base.problem import Problem
-from foldgui.base.progress import Progress, silent, stage
+from foldgui.base.progress import Progress, stage
 from foldgui.base.settings import setting
-from foldgui.base.text import mark, tr
-from foldgui.base.threads import serial_blas
+from foldgui.base.text import listing, mark, tr
 from foldgui.compute.neighbours.search import Neighbours
 from foldgui.compute.neighbours.votes import running_winners, vote_weights
 from foldgui.data.dataset import Dataset
+from foldgui.methods.space import Space
+from foldgui.methods.steps import clipped
 
 METHODS = {
     "distance": mark("K-th distance"),
     "lof": mark("Local outlier factor"),
     "label": mark("Wrong label"),
 }
+ORDINARY, LONE, IN_ISLAND = range(3)  # the kinds of row
+FAR_FENCE = 3  # Tukey's, in interquartile ranges
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outliers(ByNeighbours):
+class OutlierSettings(ByNeighbours):
+    family = "outliers"
+
     method: str = setting(
         "distance",
         mark("Method"),
@@ -33,55 +38,83 @@ class Outliers(ByNeighbours):
         choices=METHODS,
     )
     k: int = setting(
-        5,
-        mark("Neighbours K"),
-        mark("An island of up to K rows still counts as odd."),
-        low=1,
-        high=200,
-        slider=(1, 50),
+        5, mark("Neighbours K"), mark("An island of up to K rows still counts as odd."), low=1, high=200, slider=(1, 50)
+    )
+    # Each method has its own scale, so the threshold is given as the share of rows above it.
+    share: float | None = setting(
+        None,
+        mark("Outliers (%)"),
+        mark("Or drag the threshold. Automatic flags only the rows that lie far beyond the rest."),
+        low=0,
+        high=100,
+        slider=(0, 20),
+        readout=True,
     )
 
-    @serial_blas()
-    def run(self, data: Dataset, progress: Progress = silent) -> "OutliersResult":
+
+@dataclass(frozen=True, kw_only=True)
+class Outliers(OutlierSettings, Analysis["OutliersResult"]):
+    name = "outliers"
+
+    def compute(self, data: Dataset, progress: Progress) -> "OutliersResult":
         space = self.space(data, stage(progress, 0, 0), needs_target=self.method == "label")
-        rows, tests, notes = len(space.x), len(space.test_x), list(space.notes)
-        if rows < 2:
+        notes = list(space.notes)
+        n_training = len(space.x)
+        n_rows = len(space.all_rows)
+        if n_training < 2:
             raise Problem("too_few_rows", "Finding outliers needs at least two rows.")
-        k, cut = clipped(self.k, rows - 1, "K", notes), rows / (rows + tests)
-        search = Neighbours(space.x, k, rows + tests, self.distance, stage(progress, 0, 0))
-        parts = search.of(None, stage(progress, 0, cut)), search.of(space.test_x, stage(progress, cut, 1))
-        found, distances = (np.concatenate(side) for side in zip(*parts))
+        k = clipped(self.k, n_training - 1, "K", notes)
+        search = Neighbours(space.x, k, n_rows, self.distance, stage(progress, 0, 0))
+        of_training = search.of(None, stage(progress, 0, n_training / n_rows))
+        of_test = search.of(space.test_x, stage(progress, n_training / n_rows, 1))
+        indices, distances = (np.concatenate(pair) for pair in zip(of_training, of_test))
         if self.method == "distance":
             scores = distances[:, -1].copy()
         elif self.method == "lof":
-            reach = np.maximum(distances, distances[:rows, -1][found]).mean(axis=1)
-            # scikit-learn's guard against duplicates, shrunk for data in tiny units.
-            density = 1 / (reach + 1e-10 * min(float(reach[:rows].mean()) or 1, 1))
-            scores = density[:rows][found].mean(axis=1) / density
+            density = _local_reachability_density(indices, distances, n_training)
+            scores = density[indices].mean(axis=1) / density
         else:
-            scores = _disagreement(space, found, distances)
-        return OutliersResult(tuple(notes), space, self.method, scores, found, distances)
+            scores = _disagreement(space, indices, distances)
+        return OutliersResult(
+            analysis=self,
+            notes=tuple(notes),
+            space=space,
+            all_scores=scores,
+            all_neighbours=indices,
+            all_distances=distances,
+        )
 
 
-def _disagreement(space: Space, found: np.ndarray, distances: np.ndarray) -> np.ndarray:
-    """The strongest other class's share of the vote less the row's own; for amounts, the miss."""
-    own, weights = space.target.values[space.all_rows], vote_weights(distances, True)
-    theirs, weights = own[found], weights / weights.sum(axis=1, keepdims=True)
-    if space.target.kind == "number":
+def _local_reachability_density(indices: np.ndarray, distances: np.ndarray, n_training: int) -> np.ndarray:
+    """(rows,), from each row's neighbours among the first `n_training`, (rows, K). Breunig et al., 2000."""
+    k_distances = distances[:n_training, -1]
+    reachability = np.maximum(distances, k_distances[indices]).mean(axis=1)
+    # scikit-learn's guard against duplicates, shrunk for data in tiny units.
+    guard = 1e-10 * min(float(reachability[:n_training].mean()) or 1, 1)
+    return 1 / (reachability + guard)
+
+
+def _disagreement(space: Space, indices: np.ndarray, distances: np.ndarray) -> np.ndarray:
+    """(rows,): the strongest other class's share of the vote less the row's own; or the absolute error of a number."""
+    own = space.truth(space.all_rows)
+    theirs = own[indices]
+    weights = vote_weights(distances, by_distance=True)
+    weights = weights / weights.sum(axis=1, keepdims=True)
+    if not space.target.levels:
         return np.abs(own - (theirs * weights).sum(axis=1))
-    others = weights * (theirs != own[:, None])
-    rival = running_winners(theirs, others, len(space.target.levels))[:, -1:]
-    return (others * (theirs == rival)).sum(axis=1) - (weights - others).sum(axis=1)
+    against = weights * (theirs != own[:, None])
+    rival = running_winners(theirs, against, len(space.target.levels))[:, -1:]
+    return (against * (theirs == rival)).sum(axis=1) - (weights - against).sum(axis=1)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class OutliersResult(Result):
     """Arrays named `all_…` cover the training rows, then the test rows. Neighbours are training rows."""
 
+    analysis: Outliers
     space: Space
-    method: str
     all_scores: np.ndarray  # higher is stranger
-    all_neighbours: np.ndarray  # (rows, K) places among the training rows
+    all_neighbours: np.ndarray  # (rows, K) indices among the training rows
     all_distances: np.ndarray
 
     @property
@@ -98,61 +131,158 @@ class OutliersResult(Result):
 
     @property
     def threshold(self) -> float:
+        share = self.analysis.share
+        if share is None:
+            return self._once("fence", self._fence)
+        order = self.ranking()
+        return float(self.all_scores[order[min(round(share / 100 * len(order)), len(order) - 1)]])
+
+    def _fence(self) -> float:
         """Tukey's far fence over the training scores, which are skewed and so logged; for classes, half the vote."""
-        if self.method == "label" and self.space.target.kind == "category":
+        is_label = self.analysis.method == "label"
+        if is_label and self.space.target.levels:
             return 0.5
         low, high = np.percentile(self.scores, [25, 75])
-        logged = self.method != "label" and low > 1e-3 * high
-        return float(high * (high / low) ** 3 if logged else high + 3 * (high - low)) * (1 + 1e-9)
+        can_log = not is_label and low > 1e-3 * high  # many copies give scores near 0
+        fence = high * (high / low) ** FAR_FENCE if can_log else high + FAR_FENCE * (high - low)
+        return float(fence) * (1 + 1e-9)  # so that rounding alone flags no row
 
     def ranking(self) -> np.ndarray:
-        """Places, strangest first. Of equal scores, the row with the closer neighbours is the surer case."""
-        scores = self.all_scores.round(9) if self.method == "label" else self.all_scores
-        return np.lexsort((self.all_distances.mean(axis=1), -scores))
+        """Indices, strangest first. Of equal scores, the row with the closer neighbours is the surer case."""
 
-    def kinds(self, threshold: float) -> np.ndarray:
-        """0 for an ordinary row, 1 for a lone outlier, 2 for one with another outlier close by: an island."""
-        odd = self.all_scores > threshold
-        close = self.all_distances[:, 0] <= 0.5 * self.all_distances[:, -1]
-        return odd * (1 + (odd[self.all_neighbours[:, 0]] & close))
+        def rank() -> np.ndarray:
+            scores = self.all_scores.round(9) if self.analysis.method == "label" else self.all_scores
+            return np.lexsort((self.all_distances.mean(axis=1), -scores))
 
-    def differences(self, place: int) -> np.ndarray:
-        """A row less the mean of its neighbours, in each column of the space."""
-        return self.space.vectors(np.array([place]))[0] - self.space.x[self.all_neighbours[place]].mean(axis=0)
+        return self._once("ranking", rank)
 
-    def finding(self, threshold: float | None = None) -> str:
-        threshold = self.threshold if threshold is None else threshold
-        _, lone, island = np.bincount(self.kinds(threshold), minlength=3)
+    def kinds(self) -> np.ndarray:
+        """ORDINARY, LONE, or IN_ISLAND for an outlier whose nearest row is one too, at half the K-th distance."""
+        is_outlier = self.all_scores > self.threshold
+        is_close = self.all_distances[:, 0] <= 0.5 * self.all_distances[:, -1]
+        in_island = is_outlier[self.all_neighbours[:, 0]] & is_close
+        return np.where(is_outlier, np.where(in_island, IN_ISLAND, LONE), ORDINARY)
+
+    def share_above(self, threshold: float) -> float:
+        """In percent, as the setting is."""
+        return 100 * float(np.mean(self.all_scores > threshold))
+
+    def differences(self, index: int) -> np.ndarray:
+        """A row less the mean of its neighbours, (columns,)."""
+        return self.space.vectors(np.array([index]))[0] - self.space.x[self.all_neighbours[index]].mean(axis=0)
+
+    def finding(self) -> str:
+        counts = np.bincount(self.kinds(), minlength=3)
         return tr(
             "{n:,} of {rows:,} rows score above {threshold:.3g}: {lone:,} alone and {island:,} in small islands. "
             "The strangest is row {name}.",
-            n=lone + island,
+            n=counts[LONE] + counts[IN_ISLAND],
             rows=len(self.all_scores),
-            threshold=threshold,
-            lone=lone,
-            island=island,
+            threshold=self.threshold,
+            lone=counts[LONE],
+            island=counts[IN_ISLAND],
             name=self.space.data.row_name(self.space.all_rows[self.ranking()[0]]),
         )
 
     def summary(self) -> dict[str, Any]:
-        _, lone, island = np.bincount(self.kinds(self.threshold), minlength=3).tolist()
+        counts = np.bincount(self.kinds(), minlength=3).tolist()
         top = self.ranking()[:10]
         return {
             "threshold": self.threshold,
-            "outliers": lone + island,
-            "lone": lone,
-            "in_islands": island,
+            "outliers": counts[LONE] + counts[IN_ISLAND],
+            "lone": counts[LONE],
+            "in_islands": counts[IN_ISLAND],
             "strangest_rows": (self.space.all_rows[top] + 1).tolist(),
             "strangest_scores": self.all_scores[top].tolist(),
         }
 
-    def ranked_table(self, order: np.ndarray, threshold: float) -> Table:
+    def ranked_table(self, order: np.ndarray) -> Table:
         words = np.array(["", tr("lone"), tr("island")], dtype=object)
         return [
             *row_columns(self.space.data, self.space.all_rows[order]),
             (tr("Score"), self.all_scores[order]),
-            (tr("Outlier"), words[self.kinds(threshold)[order]]),
+            (tr("Outlier"), words[self.kinds()[order]]),
         ]
 
     def tables(self) -> dict[str, Table]:
-        return {"outliers": self.ranked_table(self.ranking(), self.threshold)}
+        return {"outliers": self.ranked_table(self.ranking())}
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutlierReason(OutlierSettings, Reading[OutliersResult, "OutlierReasonResult"]):
+    """Why one row is odd."""
+
+    name = "outlier-reason"
+
+    row: int | None = setting(
+        None,
+        mark("Row"),
+        mark("Or click a row of the ranked list."),
+        low=1,
+        high=10**9,
+        unset=mark("Strangest"),
+        readout=True,
+    )
+
+    def basis(self) -> Outliers:
+        return self.as_kind(Outliers, share=None)
+
+    def read(self, result: OutliersResult, progress: Progress) -> "OutlierReasonResult":
+        index = result.space.index_of(self.row - 1) if self.row else int(result.ranking()[0])
+        outliers = self.as_kind(Outliers).read(result, progress)
+        return OutlierReasonResult(analysis=self, notes=result.notes, outliers=outliers, index=index)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class OutlierReasonResult(Result):
+    analysis: OutlierReason
+    outliers: OutliersResult
+    index: int  # of the row, in the arrays of `outliers`
+
+    @property
+    def row(self) -> int:
+        return int(self.outliers.space.all_rows[self.index])
+
+    @property
+    def score(self) -> float:
+        return float(self.outliers.all_scores[self.index])
+
+    @property
+    def rank(self) -> int:
+        return int(np.flatnonzero(self.outliers.ranking() == self.index)[0]) + 1
+
+    @property
+    def neighbours(self) -> np.ndarray:
+        """Their row numbers."""
+        return self.outliers.rows[self.outliers.all_neighbours[self.index]]
+
+    @property
+    def differences(self) -> np.ndarray:
+        return self.outliers.differences(self.index)
+
+    def finding(self) -> str:
+        data = self.outliers.space.data
+        return tr(
+            "Row {name} scores {score:.4g}, number {rank:,} of {rows:,}. Its neighbours are the rows {names}.",
+            name=data.row_name(self.row),
+            score=self.score,
+            rank=self.rank,
+            rows=len(self.outliers.all_scores),
+            names=listing(map(data.row_name, self.neighbours), 8),
+        )
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "row": self.row + 1,
+            "score": self.score,
+            "rank": self.rank,
+            "neighbours": (self.neighbours + 1).tolist(),
+        }
+
+    def tables(self) -> dict[str, Table]:
+        return {
+            "differences": [
+                (tr("Feature"), self.outliers.space.names),
+                (tr("Less its neighbours' mean"), self.differences),
+            ]
+        }

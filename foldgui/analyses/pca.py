@@ -1,34 +1,33 @@
 """Principal component analysis: the linear fold, and its kernel form."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.folds import Fold, LinearFold
+from foldgui.analyses.analysis import Analysis
 from foldgui.analyses.result import Result, Table, row_columns
-from foldgui.analyses.space import OnData, Space, gamma_setting
+from foldgui.analyses.settings import OnData, fold_step, gamma_setting
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import setting
 from foldgui.base.text import mark, tr
-from foldgui.base.threads import in_parallel, row_spans, serial_blas
-from foldgui.compute.pca import Axes, principal_axes
+from foldgui.compute.scatter import scatter_matrix
 from foldgui.data.dataset import Dataset
+from foldgui.methods.folds import KernelComponents, KernelPcaFold, PcaFold, PrincipalComponents
+from foldgui.methods.space import Space
+
+MOST_IN_SUMMARY = 1000  # entries of the directions
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pca(OnData):
-    """Variances have the divisor n - 1. Each direction has unit length and its largest entry positive."""
+class PcaSettings(OnData):
+    family = "pca"
 
     components: int = setting(
-        2,
-        mark("Components"),
-        mark("How many components to keep."),
-        low=1,
-        high=1000,
-        slider=(1, 10),
+        2, mark("Components"), mark("How many components to keep."), low=1, high=1000, slider=(1, 10)
     )
     kernel: str = setting(
         "linear",
@@ -38,26 +37,67 @@ class Pca(OnData):
     )
     gamma: float | None = gamma_setting(lambda self: self.kernel == "rbf")
 
-    @serial_blas()
-    def run(self, data: Dataset, progress: Progress = silent) -> "PcaResult":
+    @property
+    def fold_kind(self) -> str:
+        return KernelPcaFold.name if self.kernel == "rbf" else PcaFold.name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pca(PcaSettings, Analysis["PcaResult"]):
+    """Variances have the divisor n - 1. Each direction has unit length and its largest entry positive."""
+
+    name = "pca"
+
+    about: str | None = setting(
+        None, mark("About"), mark("The components that the finding is about, such as 2,3."), readout=True
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.about is not None and not re.fullmatch(r"[1-9]\d{0,3}(,[1-9]\d{0,3})*", self.about):
+            raise Problem("bad_setting", "Give the components like 2,3.")
+
+    def compute(self, data: Dataset, progress: Progress) -> "PcaResult":
         space = self.space(data, stage(progress, 0, 0.2))
         if len(space.x) < 2:
             raise Problem("too_few_rows", "PCA needs at least two rows.")
-        kind = "kernel" if self.kernel == "rbf" else "pca"
-        folded = space.folded(self.components, kind, self.gamma, stage(progress, 0.2, 1))
-        assert folded.fold is not None
-        if not folded.fold.total > 0:
+        folded = space.then(fold_step(self.fold_kind, self.components, data, self.gamma), stage(progress, 0.2, 1))
+        result = PcaResult(analysis=self, notes=(*space.notes, *folded.transform.notes), space=space, folded=folded)
+        if not result.fold.total_variance > 0:
             raise Problem("no_variance", "All rows are the same, so there is nothing to fold.")
-        return PcaResult(folded.notes, space, folded.fold, folded.names, folded.x, folded.test_x)
+        return result
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
+class ColumnGroups:
+    """The strongest features, each under the component that it follows most closely."""
+
+    features: np.ndarray  # their indices, group by group
+    components: np.ndarray  # (features,) the index of each one's component
+    correlations: np.ndarray  # (features, features)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class PcaResult(Result):
-    space: Space
-    fold: Fold
-    names: tuple[str, ...]  # PC1, PC2, ...
-    scores: np.ndarray  # (training rows, components)
-    test_scores: np.ndarray  # (test rows, components), projected with the training fit
+    analysis: Pca
+    space: Space  # before the fold
+    folded: Space
+
+    @property
+    def fold(self) -> PrincipalComponents | KernelComponents:
+        assert isinstance(self.folded.transform, PrincipalComponents | KernelComponents)
+        return self.folded.transform
+
+    @property
+    def linear_fold(self) -> PrincipalComponents:
+        if not isinstance(self.fold, PrincipalComponents):
+            raise Problem("no_directions", "Kernel PCA has no directions among the columns. Choose linear PCA.")
+        return self.fold
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """PC1, PC2, ..."""
+        return self.folded.names
 
     @property
     def rows(self) -> np.ndarray:
@@ -65,15 +105,19 @@ class PcaResult(Result):
         return self.space.rows
 
     @property
-    def axes(self) -> Axes:
-        if not isinstance(self.fold, LinearFold):
-            raise Problem("no_directions", "Kernel PCA has no directions among the columns. Choose linear PCA.")
-        return self.fold.axes
+    def scores(self) -> np.ndarray:
+        """(training rows, components)"""
+        return self.folded.x
+
+    @property
+    def test_scores(self) -> np.ndarray:
+        """(test rows, components), projected with the training fit."""
+        return self.folded.test_x
 
     @property
     def directions(self) -> np.ndarray:
         """(components, features)"""
-        return self.axes.directions
+        return self.linear_fold.directions
 
     @property
     def variances(self) -> np.ndarray:
@@ -81,64 +125,57 @@ class PcaResult(Result):
 
     @property
     def variance_ratio(self) -> np.ndarray:
-        return self.variances / self.fold.total
+        return self.variances / self.fold.total_variance
 
     @property
     def most_components(self) -> int:
-        return min(self.space.x.shape) if isinstance(self.fold, LinearFold) else len(self.fold.landmarks)
+        return len(self.fold.landmarks) if isinstance(self.fold, KernelComponents) else min(self.space.x.shape)
+
+    @property
+    def loadings(self) -> np.ndarray:
+        """(components, features): the directions, each as long as its scores' standard deviation."""
+        return self.directions * np.sqrt(self.variances)[:, None]
 
     @property
     def correlations(self) -> np.ndarray:
         """Between each component and each feature, (components, features); 0 for a constant feature."""
-        spread = np.sqrt(self.axes.column_variances)
-        return self.directions * np.sqrt(self.variances)[:, None] / np.where(spread > 0, spread, np.inf)
+        spread = np.sqrt(self.linear_fold.column_variances)
+        return self.loadings / np.where(spread > 0, spread, np.inf)
 
     def project(self, data: Dataset) -> np.ndarray:
         """The scores of every row of another table."""
-        return self.fold.project(self.space.matrix_of(data))
+        return self.folded.matrix_of(data)
 
     def reconstructed(self, scores: np.ndarray) -> np.ndarray:
         """The rows that some scores unfold to, in the table's units."""
-        return self.space.prepared.scaling.undo(self.fold.restore(scores))
+        return self.folded.to_units(scores)
 
-    def errors(self, progress: Progress = silent) -> np.ndarray:
-        """Each row's squared distance from its reconstruction, as scaled: training rows, then test rows."""
-        parts = [np.zeros(0)]
-        for x, scores in ((self.space.x, self.scores), (self.space.test_x, self.test_scores)):
+    def with_components(self, n_components: int, progress: Progress = silent) -> "PcaResult":
+        """This result, or one with more components if it has fewer than the data allow."""
+        if len(self.names) >= min(n_components, self.most_components):
+            return self
+        wider = self.analysis.as_kind(Pca, components=min(n_components, self.most_components))
+        return self._once(wider, lambda: wider.run(self.space.data, progress))
 
-            def work(span: slice, x: np.ndarray = x, scores: np.ndarray = scores) -> np.ndarray:
-                rest = x[span] - self.fold.restore(scores[span])
-                return np.einsum("ij,ij->i", rest, rest)
-
-            parts += in_parallel(work, row_spans(x.shape), progress)
-        return np.concatenate(parts)
-
-    def chance_variances(self, progress: Progress = silent) -> np.ndarray:
-        """Parallel analysis: the 95th percentile of each variance when every column is shuffled on its own."""
-        columns, rng = np.array(self.space.x.T, order="C"), np.random.default_rng(0)
-        # The more rows, the less one shuffle differs from the next.
-        shuffles, count = int(np.clip(5e6 / columns.size, 1, 200)), len(self.axes.variances)
-        found = []
-        for done in range(shuffles):
-            here = stage(progress, done / shuffles, (done + 1) / shuffles)
-            for span in row_spans(columns.shape, 2**21):
-                here(0.0, None)
-                rng.permuted(columns[span], axis=1, out=columns[span])
-            asked = count if count < min(columns.shape) else 1  # then all the variances come free
-            found.append(principal_axes(columns.T, asked, here).variances[:count])
-        return np.percentile(found, 95, axis=0)
-
-    def suggested(self, chance: np.ndarray) -> int:
-        """How many leading components have more variance than chance gives them."""
-        return int(np.append(self.fold.variances[: len(chance)] > chance, False).argmin())
+    def column_groups(self, most: int, progress: Progress = silent) -> ColumnGroups:
+        """PCA as a clustering of columns."""
+        strength = np.abs(self.correlations)
+        closest = strength.argmax(axis=0)
+        features = np.argsort(-strength.max(axis=0), kind="stable")[:most]
+        features = features[np.argsort(closest[features], kind="stable")]
+        _, scatter = scatter_matrix(self.space.x[:, features], progress)
+        spread = np.sqrt(np.where(scatter.diagonal() > 0, scatter.diagonal(), np.nan))
+        return ColumnGroups(features, closest[features], scatter / spread / spread[:, None])
 
     def finding(self) -> str:
-        return self.kept_by(range(len(self.names)))
+        about = self.analysis.about
+        return self.kept_by([int(number) - 1 for number in about.split(",")] if about else range(len(self.names)))
 
-    def kept_by(self, places: Iterable[int]) -> str:
-        """The share of the variance in some components, in words. Those that the result lacks are passed over."""
-        real = sorted({place for place in places if place < len(self.names)})
-        names, share = [self.names[place] for place in real], float(self.variance_ratio[real].sum())
+    def kept_by(self, indices: Iterable[int]) -> str:
+        """The share of the variance in some components, in words. For those that the result lacks, its last."""
+        real = sorted({min(index, len(self.names) - 1) for index in indices})
+        names = [self.names[index] for index in real]
+        share = float(self.variance_ratio[real].sum())
         if len(names) > 2:
             return tr("{n} components keep {share:.1%} of the variance.", n=len(names), share=share)
         if len(names) == 2:
@@ -153,7 +190,7 @@ class PcaResult(Result):
             "variance_ratio": self.variance_ratio.tolist(),
             "kept_share": float(self.variance_ratio.sum()),
         }
-        if isinstance(self.fold, LinearFold) and self.directions.size <= 1000:
+        if isinstance(self.fold, PrincipalComponents) and self.directions.size <= MOST_IN_SUMMARY:
             summary |= {"features": list(self.space.names), "directions": self.directions.tolist()}
         return summary
 
@@ -166,11 +203,16 @@ class PcaResult(Result):
             (tr("Cumulative share"), self.variance_ratio.cumsum()),
         ]
 
-    def feature_table(self, which: str) -> Table:
-        """`which` is directions, correlations, contributions (in percent) or cos2."""
-        values = self.directions if which in ("directions", "contributions") else self.correlations
-        values = {"contributions": 100 * values**2, "cos2": values**2}.get(which, values)
-        return [(tr("Feature"), self.space.names), *zip(self.names, values)]
+    def feature_tables(self) -> dict[str, Table]:
+        """Contributions are in percent."""
+        matrices = {
+            "directions": self.directions,
+            "correlations": self.correlations,
+            "contributions": 100 * self.directions**2,
+            "cos2": self.correlations**2,
+        }
+        features = (tr("Feature"), self.space.names)
+        return {name: [features, *zip(self.names, values)] for name, values in matrices.items()}
 
     def score_table(self) -> Table:
         scores = np.concatenate([self.scores, self.test_scores])
@@ -178,7 +220,4 @@ class PcaResult(Result):
 
     def tables(self) -> dict[str, Table]:
         tables = {"scores": self.score_table(), "variances": self.variance_table()}
-        if isinstance(self.fold, LinearFold):
-            for which in ("directions", "correlations", "contributions", "cos2"):
-                tables[which] = self.feature_table(which)
-        return tables
+        return tables | self.feature_tables() if isinstance(self.fold, PrincipalComponents) else tables

@@ -1,27 +1,34 @@
 """What every analysis gives back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import numpy as np
 
-from foldgui.base.problem import Notes, Problem
+from foldgui.base.problem import Notes
+from foldgui.base.progress import Progress
+from foldgui.base.settings import Settings
 from foldgui.base.text import tr
 from foldgui.data.dataset import Dataset
+
+T = TypeVar("T")
 
 # Named columns of one length. Not a dict: a user's column may bear the name of one of ours.
 Table = list[tuple[str, Sequence[Any] | np.ndarray]]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result(ABC):
+    analysis: Settings
     notes: Notes  # what was done to the data, and what could not be
+    # What is computed only when it is asked for. The readings of one result share it.
+    _later: dict[Hashable, Any] = field(default_factory=dict)
 
     @abstractmethod
     def finding(self) -> str:
-        """What was found, in a plain sentence."""
+        """What was found, in plain sentences."""
 
     @abstractmethod
     def summary(self) -> dict[str, Any]:
@@ -30,6 +37,18 @@ class Result(ABC):
     @abstractmethod
     def tables(self) -> dict[str, Table]:
         """All the numbers, by file name."""
+
+    def provisional_finding(self) -> str | None:
+        """What can be said at once, if `finding` must first do dear work such as a validation."""
+        return None
+
+    def complete(self, progress: Progress) -> None:  # noqa: B027
+        """Do that work, where it can be watched and stopped."""
+
+    def _once(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._later:
+            self._later[key] = make()
+        return self._later[key]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.finding()}>"
@@ -44,9 +63,5 @@ def row_columns(data: Dataset, rows: np.ndarray) -> Table:
     return table
 
 
-def clipped(asked: int, most: int, name: str, notes: list[Problem]) -> int:
-    """`asked`, or as much as the data allow, with a note."""
-    if asked > most:
-        source = Problem("clipped", "{name} lowered to {most:,}, the most that these data allow.", name=name, most=most)
-        notes.append(source)
-    return min(asked, most)
+def dataset_table(data: Dataset) -> Table:
+    return [(column.name, column.labels(np.arange(len(data)))) for column in data.columns]

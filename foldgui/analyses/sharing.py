@@ -2,12 +2,16 @@
 
 import threading
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+from foldgui.analyses.analysis import Analysis
+from foldgui.analyses.result import Result
 from foldgui.base.language import language
-from foldgui.base.progress import Progress, silent
+from foldgui.base.progress import Progress, silent, stage
 from foldgui.data.dataset import Dataset
+
+R = TypeVar("R", bound=Result)
 
 _PAUSE = 0.02  # seconds between two chances to stop, while another thread does the work
 
@@ -28,7 +32,13 @@ class _Run:
 _runs: dict[Hashable, _Run] = {}
 
 
-def shared_result(analysis: Any, data: Dataset | None, progress: Progress = silent) -> Any:
+def shared_run(analysis: Analysis[R], data: Dataset | None, progress: Progress = silent) -> tuple[R, Result]:
+    """`analysis.run(data)`; and the result of its basis, which is shared for as long as somebody holds that."""
+    basis = shared_result(analysis.basis(), data, stage(progress, 0, 0.9))
+    return analysis.read(basis, stage(progress, 0.9, 1)), basis
+
+
+def shared_result(analysis: Analysis[R], data: Dataset | None, progress: Progress = silent) -> R:
     """`analysis.run(data)`, unless that result is still held somewhere or another thread is working on it.
 
     If the other thread gives up, this one starts the work again.

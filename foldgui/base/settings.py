@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import Field, dataclass, field, fields, replace
 from functools import cache
+from inspect import get_annotations
 from numbers import Integral, Real
-from typing import Any, get_args, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from foldgui.base.problem import Problem
 from foldgui.base.text import mark, tr
+
+S = TypeVar("S", bound="Settings")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Spec:
     offer: Callable[[Any], Mapping[str, str]] | None = None  # choices that depend on the open data set
     needs: Callable[[Any], bool] | None = None  # whether it matters, given the open data set
     play: bool = False  # a step in time, with buttons to play through it
+    readout: bool = False  # it only says how the result is read, so moving it repeats no dear work
+    resets: tuple[str, ...] = ()  # what would overrule it, and is therefore unset when the user changes it
     # The rest is read from the dataclass field.
     name: str = ""
     kind: type = str
@@ -34,8 +39,10 @@ class Spec:
     default: Any = None
 
     def worded(self, value: Any) -> str:
-        if value is None or self.choices:
-            return tr(self.choices[value] if self.choices and value is not None else self.unset)
+        if value is None:
+            return tr(self.unset)
+        if self.choices:
+            return tr(self.choices[value])
         if self.kind is bool:
             return tr("Yes") if value else tr("No")
         return format(value, ".6g") if self.kind is float else str(value)
@@ -53,11 +60,10 @@ class Spec:
             if number and self.low <= value <= self.high:
                 return self.kind(value)
             span = {"low": self.low, "high": self.high}
-            allowed = (
-                tr("a whole number from {low:,} to {high:,}", **span)
-                if self.kind is int
-                else tr("a number from {low:g} to {high:g}", **span)
-            )
+            if self.kind is int:
+                allowed = tr("a whole number from {low:,} to {high:,}", **span)
+            else:
+                allowed = tr("a number from {low:g} to {high:g}", **span)
         elif self.kind is str:
             return str(value)
         elif value in (True, False):
@@ -78,13 +84,14 @@ def setting(default: Any, label: str, help: str, **details: Any) -> Any:
     return field(default=default, metadata={"spec": Spec(label, help, **details)})
 
 
-def seed_setting() -> Any:
+def seed_setting(resets: tuple[str, ...] = ()) -> Any:
     return setting(
         0,
         mark("Seed"),
         mark("The same seed always gives the same random draws."),
         low=0,
         high=2**31 - 1,
+        resets=resets,
     )
 
 
@@ -97,7 +104,11 @@ def specs(settings: type) -> dict[str, Spec]:
 def _specs(settings: Any) -> dict[str, Spec]:
     hints = get_type_hints(settings)
     found = {}
-    for item in sorted(fields(settings), key=lambda item: item.name not in settings.__annotations__):
+
+    def depth(item: Field[Any]) -> int:
+        return next(index for index, base in enumerate(settings.__mro__) if item.name in get_annotations(base))
+
+    for item in sorted(fields(settings), key=depth):
         if "spec" in item.metadata:
             kinds = get_args(hints[item.name]) or (hints[item.name],)
             found[item.name] = replace(
@@ -122,6 +133,10 @@ class Settings:
         """Every field, such that `type(self)(**values)` gives these settings again."""
         return {item.name: getattr(self, item.name) for item in fields(self)}
 
+    def as_kind(self, kind: type[S], **changes: Any) -> S:
+        """Settings of another class, with the fields that the two share, and then `changes`."""
+        return taken_from(self.values() | changes, kind)
+
     def changed(self) -> dict[str, Any]:
         """The fields that are not at their defaults."""
         return {
@@ -133,5 +148,10 @@ class Settings:
         return [
             (tr(spec.label), spec.worded(getattr(self, name)))
             for name, spec in specs(type(self)).items()
-            if spec.when is None or spec.when(self)
+            if (spec.when is None or spec.when(self)) and not (spec.readout and getattr(self, name) == spec.default)
         ]
+
+
+def taken_from(values: Mapping[str, Any], kind: type[S]) -> S:
+    """Settings from those of `values` that the class has."""
+    return kind(**{item.name: values[item.name] for item in fields(kind) if item.name in values})

@@ -8,7 +8,7 @@ import os
 import sys
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -150,7 +150,7 @@ def in_turn(work: Callable[[T], R], items: Sequence[T], progress: Progress = sil
         yield work(item)
 
 
-def in_parallel(work: Callable[[T], R], items: Sequence[T], progress: Progress = silent) -> Iterator[R]:
+def in_parallel(work: Callable[[T], R], items: Sequence[T], progress: Progress = silent) -> Generator[R, None, None]:
     """`work` of each item, in order. Only a few results wait at a time, so memory stays bounded.
 
     Inside another block it runs serially, so the outermost loop gets the cores.

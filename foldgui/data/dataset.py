@@ -13,7 +13,7 @@ from foldgui.base.text import listing, mark
 from foldgui.data import arrays
 from foldgui.data.column import Column, Kind, Role, number_matrix
 from foldgui.data.options import Source
-from foldgui.data.splits import Units
+from foldgui.data.splits import Groups
 
 GAP_RULES = {
     "auto": mark("Automatic"),
@@ -178,13 +178,13 @@ class Dataset:
             raise Problem("bad_setting", "The share of test rows must be at least 0 and less than 1.")
         rows = np.flatnonzero(~self.left_out)
         test = np.zeros(len(self), bool)
-        test[rows] = self.units(rows).held_out(share, seed)
+        test[rows] = self.groups(rows).held_out(share, seed)
         return replace(self, test=test)
 
-    def units(self, rows: np.ndarray) -> Units:
+    def groups(self, rows: np.ndarray) -> Groups:
         """How `rows` are split. Those that share an ID, such as replicates, stay on one side."""
         ids = {column.name: np.where(column.gaps, np.nan, column.values)[rows] for column in self.ids}
-        return Units.of(self.strata(rows), ids)
+        return Groups.of(self.strata(rows), ids)
 
     def strata(self, rows: np.ndarray) -> np.ndarray:
         """The class of each row, or one stratum for all where there are no classes."""

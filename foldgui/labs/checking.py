@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from foldgui.analyses.result import Result
-from foldgui.analyses.sharing import shared_result
+from foldgui.analyses.sharing import shared_run
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Cancelled, Progress, silent
 from foldgui.labs.lesson import NUMBER, SIGNS, Condition, LabStep, NumberRule, lab_text, parse
@@ -45,10 +45,10 @@ class Check:
                 for need in self.step.needs:
                     need.insist(self.work)
                 if _is_right(self.step, self.given, shown):
-                    return Verdict(True, results=tuple(shown.results.values()))
+                    return Verdict(True, results=tuple(shown.results))
             except Problem as hint:
                 hints.append(hint)
-            results += shown.results.values()
+            results += shown.results
         return Verdict(False, hints[0] if hints else None, tuple(results))
 
     def recorded_in(self, progress: LabProgress, verdict: Verdict) -> LabProgress:
@@ -111,14 +111,18 @@ class ShownValues:
         self._view = view
         self._line = line
         self._progress = progress
-        self.results: dict[str, Result] = {}  # by analysis
+        self.results: list[Result] = []
+        self._summaries: dict[str, dict[str, Any]] = {}
 
     def value(self, path: str) -> float:
         name, *keys = path.split(".")
-        if name not in self.results:
+        if name not in self._summaries:
             query = self._query(name)
-            self.results[name] = shared_result(query.analysis, query.data, self._progress)
-        value: Any = self.results[name].summary()
+            result, basis = shared_run(query.analysis, query.data, self._progress)
+            result.complete(self._progress)
+            self.results.append(basis)
+            self._summaries[name] = result.summary()
+        value: Any = self._summaries[name]
         try:
             for key in keys:
                 value = value[int(key) - 1] if isinstance(value, list) else value[key]
@@ -136,11 +140,18 @@ class ShownValues:
         return bool(SIGNS[condition.sign](self.value(condition.left), right))
 
     def _query(self, name: str) -> Query:
+        """The view's own analysis, or the one that this reads; any other, as it is set up."""
+        shown = None
         if self._view:
             plan, view = VIEWS[self._view]
-            if view.analysis == name and (query := plan.query(view, self._work)):
-                return query
-        return Query.plain(self._work, name)
+            shown = plan.query(view, self._work)
+        if shown and shown.analysis.name == name:
+            return shown
+        if shown and shown.analysis.basis().name == name:
+            basis = shown.analysis.basis()
+            readouts = {key: value for key, value in shown.analysis.values().items() if key in basis.readouts()}
+            return Query(replace(basis, **readouts), shown.data)
+        return Query.of(self._work.analysis(name), self._work)
 
 
 def _is_right(step: LabStep, given: str, shown: ShownValues) -> bool:

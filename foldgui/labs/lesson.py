@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from foldgui.analyses import ANALYSES
-from foldgui.analyses.space import Folding
+from foldgui.analyses.settings import Folding
 from foldgui.base.language import language
 from foldgui.base.places import RESOURCES
 from foldgui.base.problem import Problem

@@ -45,6 +45,11 @@ def load(
         data = open_project(Path(source), progress).work.data
     else:
         data = read(Path(source), asked, progress)
+    return with_given_roles(data, target, features)
+
+
+def with_given_roles(data: Dataset, target: str | None, features: Iterable[str] | None) -> Dataset:
+    """In place of those that were guessed."""
     if features is not None:
         names = [features] if isinstance(features, str) else features
         data = data.with_features(name for name in names if name != target)

@@ -22,6 +22,7 @@ def _from_1(document: Json) -> None:
 def _from_2(document: Json) -> None:
     _list_all_edits(document)
     _sort_settings_by_kind(document)
+    _make_options_settings(document)
     _gather_lab_progress(document)
 
 
@@ -57,6 +58,30 @@ def _sort_settings_by_kind(document: Json) -> None:
     for values in document["settings"].values():
         values.pop("fold", None)
         values.pop("fold_kind", None)
+
+
+def _make_options_settings(document: Json) -> None:
+    """Options on which a finding depends belong to the analyses, where scripts and labs can reach them."""
+    moves = [  # the panel and its option, the family of analyses and its setting
+        ("kmeans", "step", "kmeans", "step"),
+        ("kmeans", "most_k", "kmeans", "most_k"),
+        ("knn", "k", "knn", "k"),
+        ("knn", "row", "knn", "row"),
+        ("knn", "strokes", "knn", "strokes"),
+        ("outliers", "share", "outliers", "share"),
+        ("outliers", "row", "outliers", "row"),
+        ("svm", "epoch", "gradient-svm", "epoch"),
+        ("svm", "exact", "gradient-svm", "exact"),
+        ("chain", "order", "chain", "order"),
+        ("chain", "sample_rows", "chain", "sample_rows"),
+        ("chain", "truth", "chain", "truth"),
+        ("fold-merge", "loss", "fold-merge", "allowed_loss"),
+        ("fold-merge", "trial", "fold-merge", "trial"),
+    ]
+    for panel, option, family, setting in moves:
+        options = document["options"].get(panel, {})
+        if option in options:
+            document["settings"].setdefault(family, {})[setting] = options.pop(option)
 
 
 def _gather_lab_progress(document: Json) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses import ANALYSES
-from foldgui.analyses.space import Folding
+from foldgui.analyses.settings import Folding
 from foldgui.base.problem import Problem
 from foldgui.base.settings import specs
 from foldgui.data.column import KINDS, ROLES, Column
@@ -48,10 +48,12 @@ def blocks_of(data: Dataset) -> dict[int, np.ndarray]:
 
 def work_as_json(work: Work) -> Json:
     # Analyses are saved with every setting, so that a later default cannot change their numbers.
-    settings = {
-        name: {key: value for key, value in work.analysis(name).values().items() if key not in specs(Folding)}
-        for name in ANALYSES
-    }
+    settings: dict[str, Json] = {}
+    for kind in ANALYSES.values():
+        values = work.analysis(kind).values()
+        settings.setdefault(kind.family, {}).update(
+            {name: values[name] for name in values if name not in specs(Folding)}
+        )
     return {
         "data": _data_as_json(work.data),
         "recipe": {

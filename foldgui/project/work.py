@@ -1,19 +1,22 @@
 """All that a user has done to one data set, as one frozen value. A document keeps earlier ones for Undo."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 from foldgui.analyses import ANALYSES
-from foldgui.analyses.space import AfterFold, Folding
+from foldgui.analyses.analysis import Analysis
+from foldgui.analyses.result import Result
+from foldgui.analyses.settings import Folding
 from foldgui.base.problem import Problem
-from foldgui.base.settings import Settings, setting, specs
+from foldgui.base.settings import Settings, setting, specs, taken_from
 from foldgui.base.text import mark
 from foldgui.data.dataset import Dataset
 from foldgui.project.recipe import ADDED_COLUMNS, PAINTED, Load, Recipe
 
 S = TypeVar("S", bound=Settings)
+A = TypeVar("A", bound=Analysis[Result])
 Values = Mapping[str, Any]  # of some settings, by name
 
 
@@ -28,7 +31,7 @@ class Titles(Settings):
 class Work:
     data: Dataset
     recipe: Recipe = Recipe()
-    settings: Mapping[str, Values] = field(default_factory=dict)  # of the analyses, by name
+    settings: Mapping[str, Values] = field(default_factory=dict)  # of the analyses, by family
     fold: Folding = Folding()  # the one that all panels share
     options: Mapping[str, Values] = field(default_factory=dict)  # of the views, by panel
     titles: Mapping[str, Titles] = field(default_factory=dict)  # by "panel/view"
@@ -43,25 +46,27 @@ class Work:
         is_worked_on = bool(self.recipe.edits or self.titles or any(self.notes.values()))
         return not self.data.credit or (is_worked_on and not self.set_up_for)
 
-    def analysis(self, name: str) -> Any:
-        """The analysis of that name, as it is set up."""
-        kind = ANALYSES[name]
-        fold = self.fold.values() if issubclass(kind, AfterFold) else {}
-        return kind(**{**self.settings.get(name, {}), **fold})
+    @overload
+    def analysis(self, kind: type[A]) -> A: ...
+    @overload
+    def analysis(self, kind: str) -> Analysis[Result]: ...
+    def analysis(self, kind: type[Analysis[Result]] | str) -> Analysis[Result]:
+        """The analysis of that class or name, as it is set up."""
+        kind = ANALYSES[kind] if isinstance(kind, str) else kind
+        return taken_from({**self.settings.get(kind.family, {}), **self.fold.values()}, kind)
 
     def options_of(self, panel: str, kind: type[S]) -> S:
         """A panel's options. Those that make no sense, as in a damaged project, fall back to the defaults."""
-        known = {item.name for item in fields(kind)}
         try:
-            return kind(**{name: value for name, value in self.options.get(panel, {}).items() if name in known})
+            return taken_from(self.options.get(panel, {}), kind)
         except Problem:
             return kind()
 
     def with_settings(self, analysis: str, values: Values) -> "Work":
-        """Those of the fold go to the shared one."""
+        """They go to the analysis's whole family; those of the fold, to the one that all panels share."""
         of_fold = {name: value for name, value in values.items() if name in specs(Folding)}
         own = {name: value for name, value in values.items() if name not in of_fold}
-        settings = _updated(self.settings, analysis, own) if own else self.settings
+        settings = _updated(self.settings, ANALYSES[analysis].family, own) if own else self.settings
         return replace(self, settings=settings, fold=replace(self.fold, **of_fold))
 
     def with_options(self, panel: str, values: Values) -> "Work":

@@ -6,41 +6,44 @@ from typing import Any
 
 import numpy as np
 
+from foldgui.analyses.analysis import Simulation
 from foldgui.analyses.result import Result, Table
-from foldgui.base.progress import Progress, silent
-from foldgui.base.settings import Settings, seed_setting, setting
+from foldgui.analyses.settings import runs_setting
+from foldgui.base.progress import Progress
+from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
-from foldgui.data.dataset import Dataset
 
 
 @dataclass(frozen=True, kw_only=True)
-class Cover(Settings):
+class Cover(Simulation["CoverResult"]):
+    name = family = "cover"
+
     points: int = setting(12, mark("Points"), mark("Each gets a random label."), low=2, high=100, slider=(2, 60))
-    runs: int = setting(
-        300, mark("Runs"), mark("How often it is simulated."), low=1, high=10**5, slider=(10, 10**4), log=True
-    )
+    runs: int = runs_setting(300, most=10**5, slider_end=10**4)
     seed: int = seed_setting()
 
-    def run(self, data: Dataset | None = None, progress: Progress = silent) -> "CoverResult":
-        """`data` is not used. A partial result follows each dimension."""
+    def compute(self, data: object, progress: Progress) -> "CoverResult":
+        """A partial result follows each dimension."""
         from scipy.optimize import nnls
 
-        rng, shares = np.random.default_rng(self.seed), np.zeros(self.points)
+        rng = np.random.default_rng(self.seed)
+        shares = np.zeros(self.points)
         for dimensions in range(1, self.points + 1):
             origin = np.append(np.zeros(dimensions), 1.0)
             for _ in range(self.runs):
                 progress((dimensions - 1) / self.points, None)
-                # A plane through the origin parts the labels just when the points y·x do not surround it.
+                # A plane through the origin separates the labels just when the points y·x do not surround it.
                 signed = rng.standard_normal((dimensions, self.points)) * rng.choice([-1, 1], self.points)
-                miss = nnls(np.vstack([signed, np.ones(self.points)]), origin, maxiter=100 * self.points)[1]
-                shares[dimensions - 1] += (miss > 1e-9) / self.runs
-            result = CoverResult((), self.points, shares[:dimensions].copy())
+                _, distance = nnls(np.vstack([signed, np.ones(self.points)]), origin, maxiter=100 * self.points)
+                shares[dimensions - 1] += (distance > 1e-9) / self.runs
+            result = CoverResult(analysis=self, notes=(), points=self.points, shares=shares[:dimensions].copy())
             progress(dimensions / self.points, result)
         return result
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class CoverResult(Result):
+    analysis: Cover
     points: int
     shares: np.ndarray  # of separable labellings, indexed by dimensions - 1
 
@@ -49,14 +52,14 @@ class CoverResult(Result):
         return np.cumsum([math.comb(self.points - 1, k) / 2 ** (self.points - 1) for k in range(self.points)])
 
     def finding(self) -> str:
-        at = min(self.points // 2, len(self.shares))
+        dimensions = min(self.points // 2, len(self.shares))
         return tr(
             "In {d} {d:dimension|dimensions}, a plane through the origin parted {share:.1%} of the random "
             "labellings of {n} points; theory gives {theory:.1%}.",
-            d=at,
+            d=dimensions,
             n=self.points,
-            share=self.shares[at - 1],
-            theory=self.expected[at - 1],
+            share=self.shares[dimensions - 1],
+            theory=self.expected[dimensions - 1],
         )
 
     def summary(self) -> dict[str, Any]:

@@ -5,19 +5,21 @@ from typing import Any
 
 import numpy as np
 
+from foldgui.analyses.analysis import Simulation
 from foldgui.analyses.result import Result, Table
-from foldgui.base.progress import Progress, silent
-from foldgui.base.settings import Settings, seed_setting, setting
+from foldgui.base.progress import Progress
+from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
-from foldgui.base.threads import serial_blas
-from foldgui.data.dataset import Dataset
 
-QUERIES = 50
+QUERIES = 50  # whose distances are averaged
+N_SIZES = 25
 
 
 @dataclass(frozen=True, kw_only=True)
-class Crowding(Settings):
+class Crowding(Simulation["CrowdingResult"]):
     """Rows are spread evenly through a cube."""
+
+    name = family = "crowding"
 
     rows: int = setting(
         500, mark("Rows"), mark("The size of the sample."), low=2, high=10**4, slider=(10, 5000), log=True
@@ -27,23 +29,27 @@ class Crowding(Settings):
     )
     seed: int = seed_setting()
 
-    @serial_blas()
-    def run(self, data: Dataset | None = None, progress: Progress = silent) -> "CrowdingResult":
-        """`data` is not used."""
-        rng, squares = np.random.default_rng(self.seed), np.zeros((QUERIES, self.rows))
-        dimensions, ends = np.unique(np.geomspace(1, self.dimensions, 25).round().astype(int)), []
-        for done, added in enumerate(np.diff(dimensions, prepend=0)):
-            progress(done / len(dimensions), None)
-            queries, rows = rng.random((QUERIES, added)), rng.random((self.rows, added))
+    def compute(self, data: object, progress: Progress) -> "CrowdingResult":
+        rng = np.random.default_rng(self.seed)
+        dimensions = np.unique(np.geomspace(1, self.dimensions, N_SIZES).round().astype(int))
+        squares = np.zeros((QUERIES, self.rows))
+        nearest = np.empty(len(dimensions))
+        farthest = np.empty(len(dimensions))
+        for index, n_added in enumerate(np.diff(dimensions, prepend=0)):
+            progress(index / len(dimensions), None)
+            queries = rng.random((QUERIES, n_added))
+            rows = rng.random((self.rows, n_added))
             squares += (queries**2).sum(axis=1)[:, None] + (rows**2).sum(axis=1) - 2 * queries @ rows.T
             distances = np.sqrt(np.maximum(squares, 0))
             distances /= distances.mean(axis=1, keepdims=True)
-            ends.append((distances.min(axis=1).mean(), distances.max(axis=1).mean()))
-        return CrowdingResult((), dimensions, *np.array(ends).T)
+            nearest[index] = distances.min(axis=1).mean()
+            farthest[index] = distances.max(axis=1).mean()
+        return CrowdingResult(analysis=self, notes=(), dimensions=dimensions, nearest=nearest, farthest=farthest)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class CrowdingResult(Result):
+    analysis: Crowding
     dimensions: np.ndarray
     nearest: np.ndarray  # over the mean distance
     farthest: np.ndarray

@@ -1,22 +1,29 @@
 """The generator chain in which each order is fitted to what the one before generated: model collapse."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from foldgui.analyses.analysis import Simulation
 from foldgui.analyses.result import Result, Table
+from foldgui.analyses.settings import runs_setting
 from foldgui.base.problem import Problem
-from foldgui.base.progress import Progress, silent
-from foldgui.base.settings import Settings, seed_setting, setting
+from foldgui.base.progress import Progress
+from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
 from foldgui.base.threads import checkpoint, in_parallel
-from foldgui.data.dataset import Dataset
+from foldgui.methods.metrics import Interval, Z
+
+BLOCK_CELLS = 2**20  # of the runs that are simulated at once
+MOST_BLOCK_RUNS = 2500
 
 
 @dataclass(frozen=True, kw_only=True)
-class RefitChain(Settings):
+class RefitChain(Simulation["RefitResult"]):
     """The population is known. Each fit depends on its rows through a few sums, so just those are drawn."""
+
+    name = family = "refit-chain"
 
     model: str = setting(
         "regression",
@@ -58,112 +65,161 @@ class RefitChain(Settings):
     noise_spread: float = setting(
         1.0, mark("Noise spread"), mark("The population's σ."), low=1e-6, high=1e3, slider=(0.01, 3)
     )
-    runs: int = setting(
-        2000,
-        mark("Runs"),
-        mark("How often it is simulated."),
-        low=2,
-        high=10**8,
-        slider=(10, 10**5),
-        log=True,
-    )
+    runs: int = runs_setting(2000, least=2)
     seed: int = seed_setting()
 
-    def run(self, data: Dataset | None = None, progress: Progress = silent) -> "RefitResult":
-        """`data` is not used. Partial results cover the runs so far."""
+    def compute(self, data: object, progress: Progress) -> "RefitResult":
+        """Partial results cover the runs so far."""
         if self.model == "regression" and self.rows < self.columns + 2:
             raise Problem("too_few_rows", "Least squares needs at least two rows more than columns.")
         simulate = self._regression if self.model == "regression" else self._normal
-        size = int(np.clip(2**20 // (self.orders + self.columns**2), 1, 2500))
+        block_runs = int(np.clip(BLOCK_CELLS // (self.orders + self.columns**2), 1, MOST_BLOCK_RUNS))
 
-        def work(block: int) -> tuple[int, np.ndarray]:
-            runs = min(size, self.runs - block * size)
-            values = simulate(runs, np.random.default_rng([self.seed, block]))
-            return runs, np.array([values.sum(axis=-1), (values**2).sum(axis=-1)])
+        def run_block(number: int) -> _Fits:
+            n_runs = min(block_runs, self.runs - number * block_runs)
+            return simulate(n_runs, np.random.default_rng([self.seed, number]))
 
-        result = RefitResult((), self, 0, np.zeros((2, 1, 1)))
-        for runs, totals in in_parallel(work, range(-(-self.runs // size)), progress):
-            result = RefitResult((), self, result.runs + runs, result.totals + totals)
-            progress(result.runs / self.runs, result)
+        errors = variances = Moments(0, np.zeros(self.orders), np.zeros(self.orders))
+        for fits in in_parallel(run_block, range(-(-self.runs // block_runs)), progress):
+            errors = errors.plus(fits.errors)
+            variances = variances.plus(fits.variances) if fits.variances else variances
+            result = RefitResult(
+                analysis=self, notes=(), of_errors=errors, of_variances=variances if variances.n_runs else None
+            )
+            progress(errors.n_runs / self.runs, result)
         return result
 
     @property
-    def _real(self) -> int:
+    def _n_real(self) -> int:
         return round(self.real_share * self.rows) if self.mode == "mix" else 0
 
-    def _regression(self, runs: int, rng: np.random.Generator) -> np.ndarray:
-        """The excess test error ‖w - w*‖², as (1, orders, runs)."""
-        real, made = (_triangles(runs, rows, self.columns, rng) for rows in (self._real, self.rows - self._real))
-        made_products = made @ made.transpose(0, 2, 1)
-        inverse = np.linalg.inv(real @ real.transpose(0, 2, 1) + made_products)
-        carried, noisy = (np.moveaxis(inverse @ part, 0, -1).copy() for part in (made_products, made))
-        anchor = np.einsum("rij,rj->ir", inverse @ real, rng.standard_normal((runs, self.columns)))
-        error, errors = np.zeros((self.columns, runs)), np.empty((1, self.orders, runs))
+    def _regression(self, n_runs: int, rng: np.random.Generator) -> "_Fits":
+        """The errors are the excess test errors ‖w - w*‖²."""
+        real = _triangles(n_runs, self._n_real, self.columns, rng)
+        generated = _triangles(n_runs, self.rows - self._n_real, self.columns, rng)
+        generated_products = generated @ generated.transpose(0, 2, 1)
+        inverse = np.linalg.inv(real @ real.transpose(0, 2, 1) + generated_products)
+        # What a fit takes over from the last, and from fresh noise: each (columns, columns, runs).
+        of_last = np.moveaxis(inverse @ generated_products, 0, -1).copy()
+        of_noise = np.moveaxis(inverse @ generated, 0, -1).copy()
+        of_real_rows = np.einsum("rij,rj->ir", inverse @ real, rng.standard_normal((n_runs, self.columns)))
+        error = np.zeros((self.columns, n_runs))
+        errors = np.empty((self.orders, n_runs))
         for order in range(self.orders):
             checkpoint()
-            step = np.einsum("ijr,jr->ir", noisy, rng.standard_normal((self.columns, runs)))
+            step = np.einsum("ijr,jr->ir", of_noise, rng.standard_normal((self.columns, n_runs)))
             if self.mode == "mix":
-                error = anchor + np.einsum("ijr,jr->ir", carried, error) + step
+                error = of_real_rows + np.einsum("ijr,jr->ir", of_last, error) + step
             else:
                 error += step / (order + 1 if self.mode == "accumulate" else 1)
-            errors[0, order] = np.einsum("ir,ir->r", error, error)
-        return errors * self.noise_spread**2
+            errors[order] = np.einsum("ir,ir->r", error, error)
+        return _Fits(Moments.of(errors * self.noise_spread**2), None)
 
-    def _normal(self, runs: int, rng: np.random.Generator) -> np.ndarray:
-        """The squared error of the fitted mean, and the fitted variance, as (2, orders, runs)."""
+    def _normal(self, n_runs: int, rng: np.random.Generator) -> "_Fits":
+        """The errors are the squared errors of the fitted mean."""
 
-        def drawn(rows: int, mean: Any, variance: Any) -> tuple[int, np.ndarray, np.ndarray]:
-            spread = rng.chisquare(rows - 1, runs) if rows > 1 else np.zeros(runs)
-            return rows, mean + np.sqrt(variance / max(rows, 1)) * rng.standard_normal(runs), variance * spread
+        def drawn(n_rows: int, mean: np.ndarray, variance: np.ndarray) -> _Rows:
+            chi_squares = rng.chisquare(n_rows - 1, n_runs) if n_rows > 1 else np.zeros(n_runs)
+            sample_mean = mean + np.sqrt(variance / max(n_rows, 1)) * rng.standard_normal(n_runs)
+            return _Rows(n_rows, sample_mean, variance * chi_squares)
 
-        kept, mean, variance = drawn(self._real, 0.0, 1.0), np.zeros(runs), np.ones(runs)
-        values = np.empty((2, self.orders, runs))
+        mean = np.zeros(n_runs)
+        variance = np.ones(n_runs)
+        kept = drawn(self._n_real, mean, variance)
+        errors = np.empty((self.orders, n_runs))
+        variances = np.empty((self.orders, n_runs))
         for order in range(self.orders):
-            (n, old_mean, old_squares), (m, new_mean, new_squares) = kept, drawn(self.rows - self._real, mean, variance)
-            mean = (n * old_mean + m * new_mean) / (n + m)
-            squares = old_squares + new_squares + n * m / (n + m) * (old_mean - new_mean) ** 2
-            variance = squares / (n + m)
-            kept = (n + m, mean, squares) if self.mode == "accumulate" else kept
-            values[:, order] = mean**2, variance
-        return values * self.noise_spread**2
+            pooled = kept.pooled(drawn(self.rows - self._n_real, mean, variance))
+            mean = pooled.mean
+            variance = pooled.squares / pooled.n_rows
+            if self.mode == "accumulate":
+                kept = pooled
+            errors[order] = mean**2
+            variances[order] = variance
+        return _Fits(Moments.of(errors * self.noise_spread**2), Moments.of(variances * self.noise_spread**2))
 
 
-def _triangles(runs: int, rows: int, columns: int, rng: np.random.Generator) -> np.ndarray:
-    """Lower triangles L for which LLᵀ is distributed as XᵀX of so many standard-normal rows (Bartlett)."""
-    triangles = np.tril(rng.standard_normal((runs, columns, columns)), -1)
-    places = np.arange(min(rows, columns))
-    triangles[:, places, places] = np.sqrt(rng.chisquare(rows - places, (runs, len(places))))
-    triangles[:, :, len(places) :] = 0
+class _Rows(NamedTuple):
+    """All that a normal's fit needs of some rows. Arrays are (runs,)."""
+
+    n_rows: int
+    mean: np.ndarray
+    squares: np.ndarray  # summed about that mean
+
+    def pooled(self, other: "_Rows") -> "_Rows":
+        n_rows = self.n_rows + other.n_rows
+        mean = (self.n_rows * self.mean + other.n_rows * other.mean) / n_rows
+        between = self.n_rows * other.n_rows / n_rows * (self.mean - other.mean) ** 2
+        return _Rows(n_rows, mean, self.squares + other.squares + between)
+
+
+class Moments(NamedTuple):
+    """Of one quantity over some runs. Arrays are (orders,)."""
+
+    n_runs: int
+    sums: np.ndarray
+    squares: np.ndarray
+
+    @staticmethod
+    def of(values: np.ndarray) -> "Moments":
+        """From (orders, runs)."""
+        return Moments(values.shape[1], values.sum(axis=1), (values**2).sum(axis=1))
+
+    def plus(self, other: "Moments") -> "Moments":
+        return Moments(self.n_runs + other.n_runs, self.sums + other.sums, self.squares + other.squares)
+
+    @property
+    def means(self) -> np.ndarray:
+        return self.sums / self.n_runs
+
+    @property
+    def standard_errors(self) -> np.ndarray:
+        return np.sqrt(np.maximum(self.squares / self.n_runs - self.means**2, 0) / max(self.n_runs - 1, 1))
+
+    @property
+    def interval(self) -> Interval:
+        return Interval(self.means - Z * self.standard_errors, self.means + Z * self.standard_errors)
+
+
+class _Fits(NamedTuple):
+    errors: Moments
+    variances: Moments | None
+
+
+def _triangles(n_runs: int, n_rows: int, n_columns: int, rng: np.random.Generator) -> np.ndarray:
+    """Lower triangles L, (runs, columns, columns), for which LLᵀ is distributed as XᵀX of standard-normal rows.
+
+    That is Bartlett's decomposition.
+    """
+    triangles = np.tril(rng.standard_normal((n_runs, n_columns, n_columns)), -1)
+    diagonal = np.arange(min(n_rows, n_columns))
+    triangles[:, diagonal, diagonal] = np.sqrt(rng.chisquare(n_rows - diagonal, (n_runs, len(diagonal))))
+    triangles[:, :, len(diagonal) :] = 0
     return triangles
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class RefitResult(Result):
     """Arrays are indexed by the number of fits - 1. The first fit is to real rows."""
 
     analysis: RefitChain
-    runs: int
-    totals: np.ndarray  # (sums or sums of squares, error or variance, orders)
+    of_errors: Moments
+    of_variances: Moments | None
 
     @property
     def errors(self) -> np.ndarray:
         """The mean excess test error; for the normal, the mean squared error of its mean."""
-        return self.totals[0, 0] / self.runs
+        return self.of_errors.means
 
     @property
     def variances(self) -> np.ndarray | None:
         """The normal's mean fitted variance."""
-        return self.totals[0, 1] / self.runs if self.analysis.model == "normal" else None
-
-    @property
-    def standard_errors(self) -> np.ndarray:
-        """Of `errors` and, below, of `variances`."""
-        mean, square = self.totals / self.runs
-        return np.sqrt(np.maximum(square - mean**2, 0) / max(self.runs - 1, 1))
+        return self.of_variances.means if self.of_variances else None
 
     def expected(self) -> np.ndarray | None:
         """The closed form of the error (least squares) or of the variance (the normal), where there is one."""
-        chain, fits = self.analysis, np.arange(1, self.analysis.orders + 1)
+        chain = self.analysis
+        fits = np.arange(1, chain.orders + 1)
         if chain.model == "normal":
             return chain.noise_spread**2 * (1 - 1 / chain.rows) ** fits if chain.mode == "replace" else None
         unit = chain.noise_spread**2 * chain.columns / (chain.rows - chain.columns - 1)

@@ -8,7 +8,6 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPoint, QR
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHeaderView, QMenu, QPlainTextEdit, QSizePolicy, QTableView
 
-from foldgui.analyses.scoring import MOST_CLASSES
 from foldgui.base.text import brief, tr
 from foldgui.data.arrays import gap_counts
 from foldgui.data.column import KINDS, ROLES, Column
@@ -21,10 +20,13 @@ from foldgui.gui.state.jobs import Jobs, Request
 from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets.basic import box, button, configured, holding, label, tip
 from foldgui.gui.widgets.dialogs import RenameDialog
+from foldgui.methods.validation import MOST_CLASSES
 from foldgui.project.work import Work
+from foldgui.views import style
 
 SHARES = (0.2, 0.25, 0.3, 0.5)
 SPARK_ROWS = 5000  # that a small histogram looks at
+SIGNS = {"number": "#", "category": "C", "text": "T", "date": "D"}
 Role = Qt.ItemDataRole
 NAME, KIND, GAPS, ROLE = range(4)
 
@@ -38,13 +40,15 @@ def spark(column: Column, look: Look) -> QPixmap:
         values = values if column.log_shift is None else np.log10(np.maximum(values + column.log_shift, 1e-300))
         shares = (values / 2 - values.min(initial=np.inf) / 2) / ((np.ptp(values / 2) if len(values) else 0) or 1)
         counts = np.bincount((shares * 11.999).astype(int), minlength=12)
-    pixmap, plain = QPixmap(108, 48), 0 if column.role in ("feature", "target") else -1
+    pixmap = QPixmap(108, 48)
+    plain = style.MAIN if column.role in ("feature", "target") else style.GREY
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        for place, share in enumerate(counts / max(counts.max(initial=0), 1)):
-            width, height = 108 / len(counts), max(45 * share, 3 * (share > 0))
-            bar = QRectF(width * place, 48 - height, width - 2, height)
-            painter.fillRect(bar, look.colour(place if column.role == "target" and column.levels else plain))
+        for index, share in enumerate(counts / max(counts.max(initial=0), 1)):
+            width = pixmap.width() / len(counts)
+            height = max(45 * share, 3 * (share > 0))  # a bar with any row at all can be seen
+            bar = QRectF(width * index, 48 - height, width - 2, height)
+            painter.fillRect(bar, look.colour(index if column.role == "target" and column.levels else plain))
     pixmap.setDevicePixelRatio(3)
     return pixmap
 
@@ -52,14 +56,20 @@ def spark(column: Column, look: Look) -> QPixmap:
 class ColumnsModel(QAbstractTableModel):
     def __init__(self, parent: QObject, workspace: Workspace) -> None:
         super().__init__(parent)
-        self._workspace, self.columns = workspace, tuple[Column, ...]()
-        self._gaps, self._sparks = dict[int, int](), dict[int, QPixmap]()
+        self._workspace = workspace
+        self.columns: tuple[Column, ...] = ()
+        self._gaps: dict[int, int] = {}
+        self._sparks: dict[int, QPixmap] = {}
 
     def set_columns(self, columns: tuple[Column, ...]) -> None:
-        same = len(columns) == len(self.columns)  # then the marked rows and the scrolling stay
-        self.layoutAboutToBeChanged.emit() if same else self.beginResetModel()
-        self.columns, self._gaps, self._sparks = columns, {}, {}
-        self.layoutChanged.emit() if same else self.endResetModel()
+        begin, end = self.beginResetModel, self.endResetModel
+        if len(columns) == len(self.columns):  # then the marked rows and the scrolling stay
+            begin, end = self.layoutAboutToBeChanged.emit, self.layoutChanged.emit
+        begin()
+        self.columns = columns
+        self._gaps = {}
+        self._sparks = {}
+        end()
 
     def rowCount(self, parent: Any = None) -> int:
         return len(self.columns)
@@ -76,13 +86,12 @@ class ColumnsModel(QAbstractTableModel):
         self.dataChanged.emit(self.index(0, GAPS), self.index(len(gaps) - 1, GAPS))
 
     def data(self, index: Any, role: int = Role.DisplayRole) -> Any:
-        column, part = self.columns[index.row()], index.column()
+        column = self.columns[index.row()]
+        part = index.column()
         if role == Role.DisplayRole:
             if part == GAPS:
                 return f"{gaps:,}" if (gaps := self._gaps.get(index.row(), 0)) else ""
-            sign = {"number": "#" if column.log_shift is None else "lg", "category": "C", "text": "T", "date": "D"}[
-                column.kind
-            ]
+            sign = SIGNS[column.kind] if column.log_shift is None else "lg"
             return (brief(column.name), sign, "", f"{tr(ROLES[column.role])} ▾")[part]
         if role == Role.DecorationRole and part == NAME:
             if index.row() not in self._sparks:
@@ -93,10 +102,10 @@ class ColumnsModel(QAbstractTableModel):
             text = f"{column.name}\n{tr(KINDS[column.kind])} · {tr(ROLES[column.role])} · {missing}"
             return tip(text) if role == Role.ToolTipRole else text
         if role == Role.ForegroundRole:
-            plain = part in (NAME, ROLE) and column.role in ("feature", "target")
-            return self._workspace.look.colour(
-                "accent" if (part, column.role) == (ROLE, "target") else "ink" if plain else "soft"
-            )
+            if part == ROLE and column.role == "target":
+                return self._workspace.look.colour(style.ACCENT)
+            is_used = part in (NAME, ROLE) and column.role in ("feature", "target")
+            return self._workspace.look.colour(style.INK if is_used else style.SOFT)
         if role == Role.TextAlignmentRole and part != NAME:
             return Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
         return None
@@ -105,7 +114,8 @@ class ColumnsModel(QAbstractTableModel):
 class DataDock(Dock):
     def __init__(self, workspace: Workspace, jobs: Jobs) -> None:
         super().__init__("data", tr("Data"), workspace, jobs)
-        self.title, self.size_line = label(tr("Data"), "heading"), label("", "soft", wrap=True)
+        self.title = label(tr("Data"), "heading")
+        self.size_line = label("", "soft", wrap=True)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.notes = configured(QPlainTextEdit(), readOnly=True, accessibleName=tr("How the file was read"))
         self.notes.setTabChangesFocus(True)
@@ -114,9 +124,12 @@ class DataDock(Dock):
         self.notes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.notes.document().setDocumentMargin(0)
         self.options = button(tr("Import options…"), lambda: workspace.ask_for(Command.IMPORT_OPTIONS))
-        self.model, self.view = ColumnsModel(self, workspace), QTableView()
+        self.model = ColumnsModel(self, workspace)
+        self.view = QTableView()
         self._set_up_view()
-        self.test, self.gaps, lower = QComboBox(), QComboBox(), QFormLayout()
+        self.test = QComboBox()
+        self.gaps = QComboBox()
+        lower = QFormLayout()
         self.gaps.addItems([tr(text) for text in GAP_RULES.values()])
         self.gaps.setToolTip(
             tip(tr("Automatic leaves such rows out if that costs at most a tenth of them, and else fills the gaps."))
@@ -159,13 +172,15 @@ class DataDock(Dock):
         view.activated.connect(self._activated)
 
     def refresh(self) -> None:
-        data, metrics = self.workspace.data, self.fontMetrics()
+        data = self.workspace.data
+        metrics = self.fontMetrics()
         if self._shown == (data, self.workspace.look):
             return
         self._shown = (data, self.workspace.look)
         self.title.setText(brief(data.name, 30))
         self.title.setToolTip(tip(data.name))
-        used, tests = len(data) - int(data.left_out.sum()), int((data.test & ~data.left_out).sum())
+        used = len(data) - int(data.left_out.sum())
+        tests = int((data.test & ~data.left_out).sum())
         rows = (
             tr("{n:,} {n:row|rows}", n=used)
             if used == len(data)
@@ -198,7 +213,8 @@ class DataDock(Dock):
             self.test.setCurrentIndex(self.test.count() - 1)
 
     def _fit_notes(self) -> None:
-        metrics, room = self.fontMetrics(), max(self.width() - 30, 100)
+        metrics = self.fontMetrics()
+        room = max(self.width() - 30, 100)
         text = metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, self.notes.toPlainText())
         self.notes.setFixedHeight(min(text.height(), 5 * metrics.lineSpacing()) + 8)
 
@@ -206,16 +222,16 @@ class DataDock(Dock):
         super().resizeEvent(event)
         self._fit_notes()
 
-    def _choose_test(self, place: int) -> None:
+    def _choose_test(self, index: int) -> None:
         self._shown = None
-        if place <= len(SHARES):
-            self.workspace.edit(lambda work: work.edited("with_split", (0.0, *SHARES)[place], 0))
-        elif place == len(SHARES) + 1:
+        if index <= len(SHARES):
+            self.workspace.edit(lambda work: work.edited("with_split", (0.0, *SHARES)[index], 0))
+        elif index == len(SHARES) + 1:
             self.workspace.ask_for(Command.TEST_FILE)
         self.refresh()
 
-    def _choose_gaps(self, place: int) -> None:
-        self.workspace.edit(lambda work: work.edited("with_gap_rule", list(GAP_RULES)[place]))
+    def _choose_gaps(self, index: int) -> None:
+        self.workspace.edit(lambda work: work.edited("with_gap_rule", list(GAP_RULES)[index]))
 
     def _clicked(self, index: QModelIndex) -> None:
         if index.column() in (KIND, ROLE):
@@ -236,7 +252,8 @@ class DataDock(Dock):
         chosen = [column for block in blocks for column in self.model.columns[block.top() : block.bottom() + 1]]
         if not chosen:
             return None
-        menu, names = QMenu(self), [column.name for column in chosen]
+        menu = QMenu(self)
+        names = [column.name for column in chosen]
 
         def offer(text: str, on: bool, edit: str, value: Any) -> None:
             action = menu.addAction(text)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import count, pairwise
+from string import ascii_uppercase
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QFrame, QPlainTextEdit, QScrollArea, QToolButton, QWidget
 
-from foldgui.analyses import ANALYSES
-from foldgui.base.settings import Settings, specs
+from foldgui.base.settings import Settings
 from foldgui.base.text import brief, tr
 from foldgui.data.dataset import Dataset
 from foldgui.gui.state.workspace import Workspace
@@ -19,9 +19,11 @@ from foldgui.gui.widgets.form import Field, Form, Player
 from foldgui.gui.widgets.theme import icon
 from foldgui.views.effects import Change
 from foldgui.views.picture import Button, Picture
-from foldgui.views.scene import PanelPlan, View
+from foldgui.views.scene import AnyView, PanelPlan
 
-WIDTH, LEAST_WIDTH = 232, 210
+WIDTH = 232  # pixels
+LEAST_WIDTH = 210
+MOST_CLASSES = 100  # that can be chosen to paint with
 
 
 class Brushes(QWidget):
@@ -31,11 +33,9 @@ class Brushes(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.tools, self.classes, group = (
-            dict[str, QToolButton](),
-            configured(QComboBox(), accessibleName=tr("Class")),
-            QButtonGroup(self),
-        )
+        self.tools: dict[str, QToolButton] = {}
+        self.classes = configured(QComboBox(), accessibleName=tr("Class"))
+        group = QButtonGroup(self)
         for name, text in (("select", tr("Select")), ("add", tr("Add")), ("move", tr("Move")), ("erase", tr("Erase"))):
             made = self.tools[name] = configured(QToolButton(), text=text, checkable=True, checked=name == "select")
             made.setStyleSheet("padding: 3px 0px")
@@ -48,10 +48,12 @@ class Brushes(QWidget):
         )
 
     def offer(self, data: Dataset) -> None:
-        levels = list(data.target.levels[:100]) if data.target else []
-        labels = [*levels, next(name for n in range(200) if (name := chr(65 + n % 26) * (1 + n // 26)) not in levels)]
+        levels = list(data.target.levels[:MOST_CLASSES]) if data.target else []
+        unused = (letter * length for length in count(1) for letter in ascii_uppercase)
+        labels = [*levels, next(name for name in unused if name not in levels)]
         if labels != self._labels:
-            current, self._labels = self._labels[self.classes.currentIndex()] if self._labels else "", labels
+            current = self._labels[self.classes.currentIndex()] if self._labels else ""
+            self._labels = labels
             with QSignalBlocker(self.classes):
                 self.classes.clear()
                 self.classes.addItems([*(brief(level, 20) for level in levels), tr("New class")])
@@ -67,10 +69,11 @@ class Brushes(QWidget):
 class Side(QScrollArea):
     asked = Signal(object, bool)
 
-    def __init__(self, plan: PanelPlan, workspace: Workspace) -> None:
+    def __init__(self, plan: PanelPlan[Any], workspace: Workspace) -> None:
         super().__init__()
-        self._plan, self._workspace = plan, workspace
-        self._view: View | None = None
+        self._plan = plan
+        self._workspace = workspace
+        self._view: AnyView | None = None
         self._forms: list[Form] = []
         self._buttons: Sequence[Button] = ()
         self._ready = False
@@ -87,7 +90,9 @@ class Side(QScrollArea):
         self.notes.setFixedHeight(58)
         self.notes.installEventFilter(self)
         self.notes.textChanged.connect(self._noted)
-        self._sight, self._rest, self.actions_box = box(down=True), box(down=True), box(down=True, spacing=4)
+        self._sight = box(down=True)
+        self._rest = box(down=True)
+        self.actions_box = box(down=True, spacing=4)
         parts = (self._sight, self.brushes, box(self.more, None), self._rest, self.actions_box, None, self.notes)
         self.setWidget(holding(box(*parts, down=True, margin=10, spacing=8)))
         self.brushes.hide()
@@ -102,14 +107,13 @@ class Side(QScrollArea):
     def rebuild(self) -> None:
         self._view = None
 
-    def _build(self, view: View) -> None:
-        own = specs(ANALYSES[view.analysis]) if view.analysis else {}
-        known = specs(self._plan.options) | own
-        rest = [*view.more, *(name for name in own if name not in (*view.sight, *view.hides))]
-        self._view, self._forms = view, [Form(known[name] for name in names) for names in (view.sight, rest)]
-        for place, form in zip((self._sight, self._rest), self._forms):
-            empty(place)
-            place.addWidget(form)
+    def _build(self, view: AnyView) -> None:
+        in_sight, rest = self._plan.form_specs(view)
+        self._view = view
+        self._forms = [Form(in_sight), Form(rest)]
+        for layout, form in zip((self._sight, self._rest), self._forms):
+            empty(layout)
+            layout.addWidget(form)
             form.chosen.connect(self._chosen)
             form.released.connect(self._workspace.seal)
             form.refused.connect(self._workspace.refused)
@@ -123,17 +127,13 @@ class Side(QScrollArea):
 
     def _chain_tabs(self) -> None:
         """Fields are made after the rest, and would else come last in the tab order."""
-        buttons = [self.actions_box.itemAt(place).widget() for place in range(self.actions_box.count())]  # type: ignore[union-attr]
-        parts: list[Any] = [*self._forms[:1], self.brushes, self.more, *self._forms[1:], *buttons, self.notes]
-        stops = [
-            self,
-            *(
-                w
-                for part in parts
-                for w in [part, *part.findChildren(QWidget)]
-                if w.focusPolicy() & Qt.FocusPolicy.TabFocus and w.window() is self.window()
-            ),
-        ]
+        items = map(self.actions_box.itemAt, range(self.actions_box.count()))
+        buttons = [item.widget() for item in items if item]
+        stops: list[QWidget] = [self]
+        for part in filter(None, [*self._forms[:1], self.brushes, self.more, *self._forms[1:], *buttons, self.notes]):
+            for widget in [part, *part.findChildren(QWidget)]:
+                if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is self.window():
+                    stops.append(widget)
         for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)
 
@@ -141,7 +141,7 @@ class Side(QScrollArea):
         self.more.setIcon(icon("down" if on else "forward"))
         self._forms[1].setVisible(on)
 
-    def _chosen(self, name: str, value: Any, ongoing: bool) -> None:
+    def _chosen(self, name: str, value: object, ongoing: bool) -> None:
         self.asked.emit(Change({name: value}), ongoing)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -150,11 +150,12 @@ class Side(QScrollArea):
         return super().eventFilter(watched, event)
 
     def _noted(self) -> None:
-        text, name = self.notes.toPlainText(), self._plan.name
+        text = self.notes.toPlainText()
+        name = self._plan.name
         if text != self._workspace.work.notes.get(name, ""):
             self._workspace.edit(lambda work: replace(work, notes={**work.notes, name: text}), ongoing=True)
 
-    def show_state(self, view: View, groups: Sequence[Settings], picture: Picture, ready: bool) -> None:
+    def show_state(self, view: AnyView, groups: Sequence[Settings], picture: Picture, ready: bool) -> None:
         """`ready` says that the picture is up to date."""
         if view is not self._view:
             self._build(view)
@@ -175,13 +176,14 @@ class Side(QScrollArea):
     def show_buttons(self, buttons: Sequence[Button], ready: bool) -> None:
         if [one.label for one in buttons] != [one.label for one in self._buttons]:
             empty(self.actions_box)
-            for place, one in enumerate(buttons):
-                self.actions_box.addWidget(button(one.label, partial(self._press, place)))
+            for index, one in enumerate(buttons):
+                self.actions_box.addWidget(button(one.label, partial(self._press, index)))
             self._chain_tabs()
-        self._buttons, self._ready = buttons, ready
+        self._buttons = buttons
+        self._ready = ready
 
-    def _press(self, place: int) -> None:
+    def _press(self, index: int) -> None:
         if self._ready:
-            self.asked.emit(self._buttons[place].effect, False)
+            self.asked.emit(self._buttons[index].effect, False)
         else:
             self._workspace.told.emit(tr("Wait until the picture is up to date."))

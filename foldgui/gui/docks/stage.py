@@ -1,47 +1,62 @@
 """Where a panel shows its picture, or says why there is none."""
 
-from typing import Any
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget
 
 from foldgui.base.problem import Problem
 from foldgui.base.text import mark, sentences, tr
 from foldgui.gui.figure.figure import Figure
+from foldgui.gui.state.commands import Command
 from foldgui.gui.state.jobs import Jobs
 from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets.basic import box, button, configured, holding, label, tip
 from foldgui.gui.widgets.grid import Grid, Sheet
 from foldgui.views.picture import Picture
 
-# The next step that is offered for a Problem or a note: a label, and a command of the window.
+
+class Remedy(NamedTuple):
+    """The next step that is offered for a Problem or a note."""
+
+    label: str
+    command: Command | None  # None runs the analysis again
+
+
 REMEDIES = {
-    "gaps_dropped": (mark("Fill the gaps instead"), "fill-gaps"),
-    "gaps_filled": (mark("Leave those rows out instead"), "drop-gaps"),
-    "folded": (mark("Remove the fold"), "unfold"),
-    "needs_mnist": (mark("Open MNIST"), "sample:mnist-5k"),
-    "not_paintable": (mark("Paint new data"), "paint"),
-    "stopped": (mark("Run again"), "again"),
+    "gaps_dropped": Remedy(mark("Fill the gaps instead"), Command.FILL_GAPS),
+    "gaps_filled": Remedy(mark("Leave those rows out instead"), Command.DROP_GAPS),
+    "folded": Remedy(mark("Remove the fold"), Command.UNFOLD),
+    "needs_mnist": Remedy(mark("Open MNIST"), Command.OPEN_MNIST),
+    "not_paintable": Remedy(mark("Paint new data"), Command.PAINT),
+    "stopped": Remedy(mark("Run again"), None),
 }
-OTHERWISE = (mark("Undo the last change"), "undo")
+OTHERWISE = Remedy(mark("Undo the last change"), Command.UNDO)
+MOST_LINES = 7  # of the sentence; its tooltip has the rest
 CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class Stage(QStackedWidget):
     """`foot`, with the sentence, is for the panel to place."""
 
-    commanded = Signal(str)
+    run_again = Signal()
 
     def __init__(self, workspace: Workspace, jobs: Jobs) -> None:
         super().__init__()
-        self._workspace, self._command = workspace, ""
-        self.figure, self.grid = configured(Figure(self), accessibleName=tr("Picture")), Grid(workspace, jobs)
-        self.message, self.sentence, self.badge = label(wrap=True), label(wrap=True), label("", "badge")
+        self._workspace = workspace
+        self._command: Command | None = None
+        self.figure = configured(Figure(self), accessibleName=tr("Picture"))
+        self.grid = Grid(workspace, jobs)
+        self.message = label(wrap=True)
+        self.sentence = label(wrap=True)
+        self.badge = label("", "badge")
         self.message.setAlignment(CENTRED)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.rescue, self.remedy = (button("", lambda: self.commanded.emit(self._command)) for _ in range(2))
+        self.rescue = button("", self._apply_remedy)  # in place of the picture
+        self.remedy = button("", self._apply_remedy)  # beside the sentence
         self.addWidget(holding(box(self.figure, self.grid, spacing=0), "paper"))
         refusal = box(None, self.message, box(None, self.rescue, None), None, down=True, margin=40, spacing=12)
         self.addWidget(holding(refusal, "paper"))
@@ -73,12 +88,13 @@ class Stage(QStackedWidget):
         self.mark("")
         self.message.setText(str(problem))
         otherwise = OTHERWISE if self._workspace.can_undo else None
-        too_few, data = problem.name in ("no_rows", "too_few_rows", "one_class"), self._workspace.data
+        data = self._workspace.data
+        too_few = problem.name in ("no_rows", "too_few_rows", "one_class")
         if too_few and data.left_out.any():
-            otherwise = (mark("Bring rows back"), "bring-back")
+            otherwise = Remedy(mark("Bring rows back"), Command.BRING_BACK)
         elif too_few and data.hints.get("painted"):
             self.message.setText(tr("There are too few points or classes for this."))
-            otherwise = (mark("Paint more"), "show:paint")
+            otherwise = Remedy(mark("Paint more"), Command.SHOW_PAINT)
         self._offer(self.rescue, REMEDIES.get(problem.name, otherwise))
         self.setCurrentIndex(1)
 
@@ -102,19 +118,28 @@ class Stage(QStackedWidget):
         self._fit_sentence()
 
     def _fit_sentence(self) -> None:
-        metrics, width = self.sentence.fontMetrics(), max(self.width() - 10, 200)
+        metrics = self.sentence.fontMetrics()
+        width = max(self.width() - 10, 200)
         needed = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, self.sentence.text()).height()
         # It never shrinks under the hand, or the picture would jump.
         held = self.sentence.minimumHeight() if self._workspace.dragging else 0
-        self.sentence.setFixedHeight(max(min(needed, 7 * metrics.lineSpacing()), 2 * metrics.lineSpacing(), held))
+        self.sentence.setFixedHeight(
+            max(min(needed, MOST_LINES * metrics.lineSpacing()), 2 * metrics.lineSpacing(), held)
+        )
 
-    def _offer(self, where: QPushButton, remedy: tuple[str, str] | None) -> None:
+    def _offer(self, where: QPushButton, remedy: Remedy | None) -> None:
         where.setHidden(remedy is None)
         if remedy:
-            where.setText(tr(remedy[0]))
-            self._command = remedy[1]
+            where.setText(tr(remedy.label))
+            self._command = remedy.command
 
-    def resizeEvent(self, event: Any) -> None:
+    def _apply_remedy(self) -> None:
+        if self._command:
+            self._workspace.ask_for(self._command)
+        else:
+            self.run_again.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self._fit_sentence()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from foldgui.analyses.result import Table
@@ -26,13 +27,14 @@ from foldgui.gui.widgets import basic
 from foldgui.gui.widgets.dialogs import FormDialog
 from foldgui.labs.checking import marked
 from foldgui.labs.marks import files_in, mark_sheet
-from foldgui.project.lab_progress import LabProgress
+from foldgui.project.file import Project
 from foldgui.project.loading import load_like, notes_from
 from foldgui.project.script import script
 from foldgui.project.tables import data_table, write_table
 from foldgui.project.work import Titles
 from foldgui.views.effects import Predict
 from foldgui.views.picture import Picture, numbers_behind
+from foldgui.views.report import Shown, pictures
 
 T = TypeVar("T")
 
@@ -137,19 +139,21 @@ class Exports(QObject):
         checks = self._window.marker.settle()
         work = self._workspace.work
         answers = self._workspace.lab_progress
+        images: list[QImage | None] = []
 
-        def compute(progress: Progress) -> tuple[list[reporting.Shown], LabProgress]:
-            return reporting.pictures(work, progress), marked(answers, checks, stage(progress, 1, 1)).progress
+        def compute(progress: Progress) -> tuple[list[Shown], Project]:
+            views = pictures(work, reporting.aspect_of(reporting.PAPER), progress)
+            return views, Project(work, lab_progress=marked(answers, checks, stage(progress, 1, 1)).progress)
 
-        def draw(index: int, found: tuple[list[reporting.Shown], LabProgress]) -> None:
-            views, lab_progress = found
-            if index == len(views):
-                self._write(path, lambda _: reporting.write(work, lab_progress, title, views, path))
+        def draw_next(found: tuple[list[Shown], Project]) -> None:
+            views, project = found
+            if len(images) == len(views):
+                self._write(path, lambda _: reporting.write(project, title, views, images, path))
                 return
-            views[index] = reporting.drawn(views[index])
-            self._submit(lambda _: found, partial(draw, index + 1))  # a breath between figures keeps the window live
+            images.append(reporting.drawn(views[len(images)]))
+            self._submit(lambda _: found, draw_next)  # a breath between figures keeps the window live
 
-        self._submit(compute, partial(draw, 0))
+        self._submit(compute, draw_next)
 
     def _export_on(self, panel: Panel, paper: Paper) -> None:
         preferences.PAPER.set(paper)

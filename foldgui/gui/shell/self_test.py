@@ -14,7 +14,7 @@ import numpy as np
 from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 from PySide6.QtGui import QImage
 
-from foldgui.analyses import ANALYSES
+from foldgui.analyses import ANALYSES, GradientSvm, KnnSweep, Pca
 from foldgui.base.language import LANGUAGES
 from foldgui.base.places import writable_folder
 from foldgui.base.text import tr
@@ -22,7 +22,7 @@ from foldgui.data.samples import SAMPLES
 from foldgui.gui.figure.export import Paper, as_raster, as_vector, encoded
 from foldgui.gui.shell.app import start_offscreen
 from foldgui.gui.shell.manual import PAGES, page_path
-from foldgui.gui.shell.reporting import pictures, write_report
+from foldgui.gui.shell.reporting import write_report
 from foldgui.gui.shell.system import use_language
 from foldgui.gui.shell.window import Window
 from foldgui.gui.widgets.prose import typeset
@@ -32,6 +32,7 @@ from foldgui.project.loading import load
 from foldgui.project.tables import data_table, write_table
 from foldgui.project.work import Work
 from foldgui.views.panels import VIEWS
+from foldgui.views.report import pictures
 
 TABLE = np.array([[1.5, 2.25], [2.5, 4.0], [3.5, 9.0], [4.5, 1.0]])
 
@@ -118,14 +119,15 @@ def _read_images(root: Path) -> None:
 
 
 def _references() -> None:
-    _expect(abs(ANALYSES["pca"]().run(load("sample:six-points")).variance_ratio[0] - 0.95864607) < 1e-8)
-    _expect(round(ANALYSES["knn"](validation="none").run(load("sample:mnist-5k")).test_scores[4] * 202) == 192)
-    _expect(ANALYSES["gradient-svm"]().run(load("sample:two-blobs")).objective < 0.0111853 * 1.05)
+    _expect(abs(Pca().run(load("sample:six-points")).variance_ratio[0] - 0.95864607) < 1e-8)
+    scores = KnnSweep(validation="none").run(load("sample:mnist-5k")).test_scores
+    _expect(scores is not None and round(scores[4] * 202) == 192)
+    _expect(GradientSvm().run(load("sample:two-blobs")).objective < 0.0111853 * 1.05)
 
 
 def _run(name: str, folder: Path) -> None:
-    result = ANALYSES[name]().run(load("sample:penguins"))
-    _expect(result.finding() and result.summary())
+    result = ANALYSES[name]().run(load("sample:mnist-5k" if name == "knn-digit" else "sample:penguins"))
+    _expect(result.finding() and isinstance(result.summary(), dict))
     for table_name, table in result.tables().items():
         write_table(table, folder / f"{name}-{table_name}.csv")
 
@@ -147,7 +149,9 @@ def _exports(folder: Path) -> None:
 
 def settle(window: Window, seconds: float = 300) -> None:
     """Let the window run until it has no more work."""
-    deadline, loop, quiet = time.monotonic() + seconds, QEventLoop(), 0
+    deadline = time.monotonic() + seconds
+    loop = QEventLoop()
+    quiet = 0
     while quiet < 2:
         _expect(time.monotonic() < deadline)
         QTimer.singleShot(3, loop.quit)
@@ -156,7 +160,8 @@ def settle(window: Window, seconds: float = 300) -> None:
 
 
 def _panels() -> None:
-    window, errors = Window(), list[BaseException]()
+    window = Window()
+    errors: list[BaseException] = []
     window.jobs.crashed.connect(errors.append)
     window.begin("sample:moons")
     try:
@@ -176,11 +181,9 @@ def _panels() -> None:
 def _language(code: str) -> None:
     use_language(code)
     try:
-        _expect(
-            (tr("Open") == "Open")
-            == (QCoreApplication.translate("QPlatformTheme", "Cancel") == "Cancel")
-            == (code == "en")
-        )
+        is_english = code == "en"
+        _expect((tr("Open") == "Open") is is_english)
+        _expect((QCoreApplication.translate("QPlatformTheme", "Cancel") == "Cancel") is is_english)
         _expect(built_in() and all(parse(lab_text(name)).steps for name in built_in()))
         _expect(all(page_path(name).stat().st_size for name in PAGES) and typeset("$x^2$")[1])
     finally:

@@ -1,9 +1,21 @@
 """One file for each panel: its options, and its views as functions from a result to a picture."""
 
-from foldgui.views.panels import chain, experiments, fold_merge, kmeans, knn, merge, outliers, paint, pca, svm
+from typing import Any
 
-PANELS = {
-    module.PANEL.name: module.PANEL
-    for module in (pca, kmeans, knn, outliers, svm, merge, chain, fold_merge, paint, experiments)
-}
-VIEWS = {f"{plan.name}/{view.name}": (plan, view) for plan in PANELS.values() for view in plan.views}
+from foldgui.views.panels import chain, experiments, fold_merge, kmeans, knn, merge, outliers, paint, pca, svm
+from foldgui.views.scene import PanelPlan
+
+_ALL: list[PanelPlan[Any]] = [
+    pca.PANEL,
+    kmeans.PANEL,
+    knn.PANEL,
+    outliers.PANEL,
+    svm.PANEL,
+    merge.PANEL,
+    chain.PANEL,
+    fold_merge.PANEL,
+    paint.PANEL,
+    experiments.PANEL,
+]
+PANELS = {plan.name: plan for plan in _ALL}
+VIEWS = {plan.full_name(view): (plan, view) for plan in _ALL for view in plan.views}

@@ -2,51 +2,56 @@
 
 import numpy as np
 
-from foldgui.analyses.simulations.cover import CoverResult
-from foldgui.analyses.simulations.crowding import CrowdingResult
+from foldgui.analyses.simulations.cover import Cover, CoverResult
+from foldgui.analyses.simulations.crowding import Crowding, CrowdingResult
 from foldgui.base.settings import Settings
 from foldgui.base.text import mark, tr
-from foldgui.views.picture import Area, Axis, Chart, Layer, Line, Picture, Points
+from foldgui.views import style
+from foldgui.views.panels import parts
+from foldgui.views.picture import Area, Axis, Chart, Line, Picture, Points
 from foldgui.views.scene import PanelPlan, Scene, View
 
 
-def cover(scene: Scene) -> Picture:
-    result: CoverResult = scene.result
+def cover(scene: Scene[CoverResult, Settings]) -> Picture:
+    result = scene.result
     dimensions = np.arange(result.points) + 1
-    simulated = Points(
-        np.column_stack([dimensions[: len(result.shares)], result.shares]), 0, [tr("Simulated")], size=1.2
-    )
-    layers: list[Layer] = [Line(dimensions, result.expected, "ink", tr("Theory"), 1.4, dashed=True), simulated]
-    chart = Chart(layers, Axis(tr("Dimensions"), whole=True), Axis(tr("Labellings that a plane parts"), percent=True))
-    return Picture([chart], result.finding())
+    xy = np.column_stack([dimensions[: len(result.shares)], result.shares])
+    layers = [
+        parts.reference(dimensions, result.expected, tr("Theory")),
+        Points(xy, style.MAIN, [tr("Simulated")], size=style.LARGE),
+    ]
+    x = Axis(tr("Dimensions"), whole=True)
+    return Picture([Chart(layers, x, Axis(tr("Labellings that a plane parts"), percent=True))])
 
 
 def crowding_chart(result: CrowdingResult) -> Chart:
-    x = result.dimensions
-    band = Area.band(x, result.nearest, result.farthest, "soft", opacity=0.1)
-    layers: list[Layer] = [band, Line(x, result.farthest, 1, tr("Farthest")), Line(x, result.nearest, 0, tr("Nearest"))]
-    return Chart(
-        layers,
-        Axis(tr("Dimensions"), log=True),
-        Axis(tr("Distance over the mean distance")),
-        tr("Random rows in a cube"),
-    )
+    layers = [
+        Area.band(result.dimensions, result.nearest, result.farthest, style.SOFT, opacity=style.WASH),
+        Line(result.dimensions, result.farthest, style.SECOND, tr("Farthest")),
+        Line(result.dimensions, result.nearest, style.MAIN, tr("Nearest")),
+    ]
+    x = Axis(tr("Dimensions"), log=True)
+    return Chart(layers, x, Axis(tr("Distance over the mean distance")), tr("Random rows in a cube"))
+
+
+def crowding(scene: Scene[CrowdingResult, Settings]) -> Picture:
+    return Picture([crowding_chart(scene.result)])
 
 
 PANEL = PanelPlan(
-    "experiments",
-    mark("Experiments"),
-    Settings,
-    (
-        View("cover", mark("Cover's theorem"), "cover", cover, ("points", "runs")),
+    name="experiments",
+    title=mark("Experiments"),
+    options=Settings,
+    manual="svm",
+    hidden=True,
+    views=(
+        View(name="cover", title=mark("Cover's theorem"), analysis=Cover, draw=cover, sight=("points", "runs")),
         View(
-            "crowding",
-            mark("High dimensions"),
-            "crowding",
-            lambda scene: Picture([crowding_chart(scene.result)], scene.result.finding()),
-            ("rows", "dimensions"),
+            name="crowding",
+            title=mark("High dimensions"),
+            analysis=Crowding,
+            draw=crowding,
+            sight=("rows", "dimensions"),
         ),
     ),
-    "svm",
-    hidden=True,
 )

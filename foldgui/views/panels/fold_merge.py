@@ -1,150 +1,115 @@
 """The Fold & merge panel."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from foldgui.analyses.consistency import ConsistencyResult
-from foldgui.analyses.fold_merge import MERGES, FoldMergeResult, Trial
-from foldgui.analyses.scoring import wilson
-from foldgui.base.settings import Settings, setting
+from foldgui.analyses.consistency import Consistency, ConsistencyResult
+from foldgui.analyses.fold_merge import FoldMerge, FoldMergeResult, KeptRows, KeptRowsResult, Trial
+from foldgui.base.settings import Settings
 from foldgui.base.text import mark, tr
+from foldgui.methods.reducers import REDUCERS
 from foldgui.project.tables import data_table
-from foldgui.views.effects import Change, Open, Save
+from foldgui.views import style
+from foldgui.views.effects import Change, Effect, Open, Save
 from foldgui.views.panels import parts
 from foldgui.views.picture import Area, Axis, Button, Chart, Gallery, Labels, Layer, Line, Picture, Points
 from foldgui.views.scene import PanelPlan, Scene, View
 
-
-@dataclass(frozen=True, kw_only=True)
-class Options(Settings):
-    loss: float = setting(
-        2.0,
-        mark("Allowed loss (points)"),
-        mark("How much validation accuracy may be given up."),
-        low=0,
-        high=100,
-        slider=(0, 10),
-    )
-    trial: int | None = setting(
-        None,
-        mark("Trial"),
-        mark("Or click a point of the chart."),
-        low=1,
-        high=1000,
-        slider=(1, 50),
-        unset=mark("Smallest"),
-    )
+MOST_SHOWN = 100  # kept rows, as images or as centres
 
 
-def _described(trial: Trial) -> str:
-    return tr(
-        "{name} stores {n:,} numbers: {validation:.2%} in validation, {test:.2%} on the test rows.",
-        name=trial.name(),
-        n=trial.numbers,
-        validation=trial.validation_score,
-        test=trial.test_score,
-    )
+def _placed(trials: Sequence[Trial]) -> np.ndarray:
+    return np.array([(trial.numbers, trial.validation_score) for trial in trials])
 
 
-def trade_offs(scene: Scene) -> Picture:
-    result: FoldMergeResult = scene.result
-    trials, loss = result.trials, scene.options.loss / 100
+def _show_trial(index: int) -> Effect:
+    return Change({"trial": index + 1}, view="kept")
 
-    def placed(some: Any) -> np.ndarray:
-        return np.array([(trial.numbers, trial.validation_score) for trial in some])
 
-    points = Points(
-        placed(trials),
-        np.array([list(MERGES).index(trial.merge) for trial in trials]),
-        [tr(name) for name in MERGES.values()],
-        size=1.2,
-        hover=lambda place: _described(trials[place]),
-        pick=lambda place: Change({"trial": place + 1}, view="kept"),
-    )
-    smallest, least = result.smallest(loss), trials[0].validation_score - loss
+def trade_offs(scene: Scene[FoldMergeResult, Settings]) -> Picture:
+    result = scene.result
+    trials = result.trials
+    smallest = result.smallest()
+    least = result.least_score()
+    across_all = np.array([(1e-3, least), (1e15, least)])
     layers: list[Layer] = [
-        Line.through(
-            [np.array([(1e-3, least), (1e15, least)])], "soft", name=tr("Allowed loss"), width=1.2, dashed=True
+        Line.through([across_all], style.SOFT, name=tr("Allowed loss"), width=style.FINE, dashed=True),
+        Line.through([_placed(result.frontier())], name=tr("Best trade-offs"), width=style.FINE),
+        Points(
+            _placed(trials),
+            np.array([list(REDUCERS).index(trial.merge) for trial in trials]),
+            [tr(title) for title in REDUCERS.values()],
+            size=style.LARGE,
+            hover=lambda index: trials[index].described(),
+            pick=_show_trial,
         ),
-        Line.through([placed(result.frontier())], name=tr("Best trade-offs"), width=1.3),
-        points,
-        Points(placed([smallest]), "ink", marker="ring", size=1.3),
-        Labels(placed([smallest]), [smallest.name()], gap=15),
+        Points(_placed([smallest]), style.INK, marker="ring", size=style.RING),
+        Labels(_placed([smallest]), [smallest.name()], gap=15),
     ]
     chart = Chart(layers, Axis(tr("Numbers stored"), log=True), Axis(tr("Validation accuracy"), percent=True))
-    buttons = [] if result.thorough else [Button(tr("Try more"), Change({"effort": "all"}))]
-    return Picture([chart], result.finding(loss), buttons=buttons)
+    return Picture([chart], buttons=[] if result.thorough else [Button(tr("Try more"), Change({"effort": "all"}))])
 
 
-def kept(scene: Scene) -> Picture:
-    result: FoldMergeResult = scene.result
-    asked = scene.options.trial
-    trial = result.trials[min(asked, len(result.trials)) - 1] if asked else result.smallest(scene.options.loss / 100)
-    space, data = trial.space, scene.once(trial, trial.dataset)
-    if data.images is not None:
-        some = np.argsort(trial.codes, kind="stable")[np.unique(np.linspace(0, len(data) - 1, 100).astype(int))]
-        gallery = Gallery(data.images[some], [space.target.levels[code] for code in trial.codes[some]])
-        chart = Chart([gallery], title=tr("{n:,} of {rows:,} rows", n=len(some), rows=len(data)), bare=True)
+def kept(scene: Scene[KeptRowsResult, Settings]) -> Picture:
+    trial = scene.result.trial
+    trials = scene.result.all_trials.trials
+    space = trial.space
+    data = scene.once(trial, trial.dataset)
+    if data.images is None:
+        plane = space.plane(scene.progress)
+        real = Points(plane.xy[: len(space.x)], space.training.target, rows=space.rows, faint=True)
+        marker, size = ("centre", style.SMALL) if len(trial.kept) <= MOST_SHOWN else ("class", 1)
+        stored = Points(plane.of(trial.kept), trial.codes, space.target.levels, marker=marker, size=size)
+        chart = parts.plane_chart(space, [real, stored])
     else:
-        marker = "centre" if len(trial.kept) <= 100 else "class"
-        stored = Points(
-            space.plane(scene.quiet).of(trial.kept),
-            trial.codes,
-            space.target.levels,
-            marker=marker,
-            size=0.75 if marker == "centre" else 1,
-        )
-        chart = parts.plane_chart(
-            space,
-            [
-                Points(space.plane().xy[: len(space.x)], space.target.values[space.rows], rows=space.rows, faint=True),
-                stored,
-            ],
-        )
+        spaced = np.unique(np.linspace(0, len(data) - 1, MOST_SHOWN).astype(int))
+        some = np.argsort(trial.codes, kind="stable")[spaced]
+        gallery = Gallery(data.images[some], [space.target.levels[code] for code in trial.codes[some]])
+        chart = parts.gallery_chart(gallery, tr("{n:,} of {rows:,} rows", n=len(some), rows=len(data)))
     buttons = [
         Button(tr("Open them as the data"), Open(lambda: data)),
         Button(tr("Save them…"), Save("kept", lambda: data_table(data))),
     ]
-    return Picture(
-        [chart],
-        _described(trial),
-        buttons=buttons,
-        tops={"trial": len(result.trials)},
-        automatic={"trial": result.trials.index(trial) + 1},
-    )
+    return Picture([chart], buttons=buttons, tops={"trial": len(trials)}, automatic={"trial": trials.index(trial) + 1})
 
 
-def table(scene: Scene) -> Picture:
-    finding = scene.result.finding(scene.options.loss / 100)
-    return Picture(
-        [],
-        finding,
-        table=scene.result.tables()["trials"],
-        table_pick=lambda place: Change({"trial": place + 1}, view="kept"),
-    )
+def table(scene: Scene[FoldMergeResult, Settings]) -> Picture:
+    return Picture(table=scene.result.tables()["trials"], table_pick=_show_trial)
 
 
-def consistency(scene: Scene) -> Picture:
-    result: ConsistencyResult = scene.result
+def consistency(scene: Scene[ConsistencyResult, Settings]) -> Picture:
+    result = scene.result
+    low, high = result.intervals
     layers: list[Layer] = []
-    for colour, (name, scores) in enumerate(zip((tr("Before the fold"), tr("After the fold")), result.scores.T)):
-        band = Area.band(result.sizes, *wilson(scores, result.right.shape[2]), colour, decor=False)
-        layers += [band, Line(result.sizes, scores, colour, name, dots=True)]
+    for side, (name, colour) in enumerate(((tr("Before the fold"), style.MAIN), (tr("After the fold"), style.SECOND))):
+        layers.append(Area.band(result.sizes, low[:, side], high[:, side], colour, decor=False))
+        layers.append(Line(result.sizes, result.scores[:, side], colour, name, dots=True))
     chart = Chart(layers, Axis(tr("Training rows"), log=True), Axis(tr("Test accuracy"), percent=True))
-    return Picture([chart], result.finding(), automatic={"components": result.components})
+    return Picture([chart], automatic={"components": result.components})
 
 
 PANEL = PanelPlan(
-    "fold-merge",
-    mark("Fold & merge"),
-    Options,
-    (
-        View("trade-offs", mark("Trade-offs"), "fold-merge", trade_offs, ("loss", "effort", "scale")),
-        View("kept", mark("What was kept"), "fold-merge", kept, ("trial", "loss")),
-        View("table", mark("All trials"), "fold-merge", table, ("loss", "effort")),
-        View("consistency", mark("Consistency"), "consistency", consistency, ("components", "kind", "scale")),
+    name="fold-merge",
+    title=mark("Fold & merge"),
+    options=Settings,
+    manual="fold-merge",
+    views=(
+        View(
+            name="trade-offs",
+            title=mark("Trade-offs"),
+            analysis=FoldMerge,
+            draw=trade_offs,
+            sight=("allowed_loss", "effort", "scale"),
+        ),
+        View(name="kept", title=mark("What was kept"), analysis=KeptRows, draw=kept, sight=("trial", "allowed_loss")),
+        View(name="table", title=mark("All trials"), analysis=FoldMerge, draw=table, sight=("allowed_loss", "effort")),
+        View(
+            name="consistency",
+            title=mark("Consistency"),
+            analysis=Consistency,
+            draw=consistency,
+            sight=("components", "kind", "scale"),
+        ),
     ),
-    "fold-merge",
 )

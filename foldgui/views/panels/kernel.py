@@ -1,66 +1,74 @@
 """Two views of the SVM panel that explain the kernel: the lift, and Mercer's condition."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
+from foldgui.analyses.mercer import ROUNDING, MercerResult
 from foldgui.analyses.svm import SvmResult
-from foldgui.base.text import tr
-from foldgui.views.panels import parts
-from foldgui.views.panels.maps import drawn_problem, notes_of
-from foldgui.views.panels.solid import Solid
+from foldgui.base.settings import Settings, setting
+from foldgui.base.text import mark, sentences, tr
+from foldgui.views import style
+from foldgui.views.panels import maps, parts
+from foldgui.views.panels.solid import Solid, TurnOptions
 from foldgui.views.picture import Area, Axis, Bars, Chart, Heat, Layer, Line, Picture, Ramp, extent
 from foldgui.views.scene import Scene
 
-GRAM_ROWS = 120
-FULL_HEIGHT = 40
+FULL_HEIGHT = 40  # frames of the rise
 
 
-def lift(scene: Scene) -> Picture:
-    analysis, data, remark = drawn_problem(scene)
-    result: SvmResult = scene.run(analysis, data)
-    space, machine, kernel = result.space, result.machine, result.machine.kernel
-    xy, risen = space.plane(scene.quiet).xy[: len(space.x)], scene.options.height / FULL_HEIGHT
-    explicit = (kernel.name, kernel.degree, kernel.coef0, space.x.shape[1], machine.classes) == ("poly", 2, 0, 2, 2)
-    if explicit:
-        lifted = _quadratic(xy)
-        normal = kernel.gamma**2 * machine.weights.sum(axis=1) @ _quadratic(machine.vectors.astype(np.float64))
-        bias, names = machine.biases[0, 1], ["x₁²", "x₂²", "√2·x₁x₂"]
+@dataclass(frozen=True, kw_only=True)
+class LiftOptions(maps.PlaneOptions, TurnOptions):
+    height: int = setting(
+        FULL_HEIGHT,
+        mark("Lift"),
+        mark("Play to watch the points rise."),
+        low=0,
+        high=FULL_HEIGHT,
+        slider=(0, FULL_HEIGHT),
+        play=True,
+    )
+
+
+def lift(scene: Scene[SvmResult, LiftOptions]) -> Picture:
+    result = scene.result
+    space = result.space
+    lifted = result.lift(scene.progress)
+    if lifted.is_exact:
+        names = ["x₁²", "x₂²", "√2·x₁x₂"]
         sentence = tr(
             "The kernel (x·z)² is the inner product after the map (x₁², x₂², √2·x₁x₂). "
             "There a flat plane parts the classes."
         )
     else:
-        winners, margins = scene.once(result, lambda: machine.predict_with_margin(space.x, scene.quiet))
-        lifted = np.column_stack([xy, np.where(winners == machine.classes - 1, margins, -margins)])
-        normal, bias, names = np.array([0, 0, 1.0]), 0.0, [*space.plane().labels, tr("Decision value")]
+        names = [*space.plane().labels, tr("Decision value")]
         sentence = tr(
             "This kernel's own space cannot be drawn, so the height is the decision value for the class {name}; "
             "the plane is at 0.",
-            name=space.target.levels[result.classes[-1]],
+            name=space.target.levels[result.model.classes[-1]],
         )
-    flat = np.column_stack([xy, np.zeros(len(xy))])
-    xyz = flat + (lifted - flat) * risen
-    bounds = xyz if explicit else lifted
-    low, high = (
-        np.minimum(bounds.min(axis=0), [np.inf, np.inf, lifted[:, 2].min()]),
-        np.maximum(bounds.max(axis=0), [-np.inf, -np.inf, lifted[:, 2].max()]),
-    )
+    risen = scene.options.height / FULL_HEIGHT
+    flat = np.column_stack([space.plane().xy[: len(space.x)], np.zeros(len(space.x))])
+    xyz = flat + (lifted.xyz - flat) * risen
+    # The box has its full height from the start, so that the points are seen to rise in it.
+    reach = np.vstack([xyz, np.column_stack([xyz[:, :2], lifted.xyz[:, 2]])]) if lifted.is_exact else lifted.xyz
+    low = reach.min(axis=0)
+    high = reach.max(axis=0)
     box = Solid(low, high, scene.options)
-    points = parts.coloured(box.flat(xyz), space.rows, space.target)
-    cut = _cut(low, high, normal, bias) if risen == 1 or not explicit else None
-    sheet: list[Layer] = []
+    layers: list[Layer] = []
+    cut = _cut(low, high, lifted.normal, lifted.bias) if risen == 1 or not lifted.is_exact else None
     if cut is not None:
         outline = box.flat(np.vstack([cut, cut[:1]]))
-        sheet = [Area([outline], "accent", 0.16, tr("Separating plane")), Line.through([outline], "accent", width=1.2)]
-    chart = box.chart([*sheet, points], names if sheet or risen == 1 else ["", "", ""])
-    return Picture([chart], f"{sentence} {remark}", notes_of(result, remark), automatic={"gamma": result.gamma})
-
-
-def _quadratic(xy: np.ndarray) -> np.ndarray:
-    return np.column_stack([xy**2, np.sqrt(2) * xy.prod(axis=1)])
+        layers.append(Area([outline], style.ACCENT, style.REGION, tr("Separating plane")))
+        layers.append(Line.through([outline], style.ACCENT, width=style.FINE))
+    layers.append(parts.coloured(box.flat(xyz), space.rows, space.target))
+    chart = box.chart(layers, names if cut is not None or risen == 1 else ["", "", ""])
+    sentence = sentences(sentence, maps.drawn_remark(scene))
+    return Picture([chart], sentence, maps.drawn_notes(scene), automatic={"gamma": result.gamma})
 
 
 def _cut(low: np.ndarray, high: np.ndarray, normal: np.ndarray, bias: float) -> np.ndarray | None:
-    """The corners, in order, of the plane normal·p + bias = 0 inside a box."""
+    """The corners, (corners, 3) in order, of the plane normal·p + bias = 0 inside a box."""
     corners = []
     for axis in np.flatnonzero(normal):
         for sides in np.ndindex(2, 2):
@@ -71,43 +79,31 @@ def _cut(low: np.ndarray, high: np.ndarray, normal: np.ndarray, bias: float) -> 
     if len(corners) < 3:
         return None
     spokes = corners - np.mean(corners, axis=0)
-    across, up = np.linalg.svd(spokes)[2][:2] @ spokes.T
+    across, up = np.linalg.svd(spokes).Vh[:2] @ spokes.T
     return np.array(corners)[np.argsort(np.arctan2(up, across))]
 
 
-def mercer(scene: Scene) -> Picture:
-    analysis = scene.analysis
-    space = scene.once(analysis, lambda: analysis.space(scene.data, scene.quiet))
-    some = np.random.default_rng(analysis.seed).permutation(len(space.x))[:GRAM_ROWS]
-    some = some[np.argsort(scene.data.strata(space.rows[some]), kind="stable")]
-    kernel = analysis.kernel_in(space)
-    kernel.check_range(space.x[some])
-    gram = kernel.matrix(space.x[some], space.x[some])
-    values = np.linalg.eigvalsh(gram)[::-1]
-    negative = values < -1e-10 * np.abs(values).max()
-    if negative.any():
-        verdict = tr(
-            "Not a kernel: {n} {n:eigenvalue is|eigenvalues are} negative, down to {least:.3g}, "
-            "so the problem is not convex.",
-            n=int(negative.sum()),
-            least=values[-1],
-        )
-    else:
-        verdict = tr("No eigenvalue is negative: on these rows Mercer's condition holds.")
-    rows, sizes = Axis(tr("Rows, class by class"), whole=True), np.abs(values)
-    floor = (sizes.max() or 1) * 1e-10
+def mercer(scene: Scene[MercerResult, Settings]) -> Picture:
+    result = scene.result
+    sizes = np.abs(result.eigenvalues)
+    largest = sizes.max() or 1
+    floor = largest * ROUNDING
+    sides = (
+        (~result.is_negative, style.MAIN, tr("Positive or zero")),
+        (result.is_negative, style.WARNING, tr("Negative")),
+    )
     bars = [
         Bars(np.flatnonzero(side) + 1, np.maximum(sizes[side], floor), 0.85, colour, name)
-        for side, colour, name in ((~negative, 0, tr("Positive or zero")), (negative, 2, tr("Negative")))
+        for side, colour, name in sides
         if side.any()
     ]
-    charts = [
-        Chart(
-            [Heat(gram, Ramp(*extent(gram), "κ"))],
-            rows,
-            Axis(whole=True, flipped=True),
-            tr("Gram matrix of {n} rows", n=len(some)),
-        ),
-        Chart(bars, Axis(tr("Rank"), whole=True), Axis(tr("Size"), (floor, floor * 3e10), log=True), tr("Eigenvalues")),
-    ]
-    return Picture(charts, verdict, space.notes, automatic={"gamma": kernel.gamma})
+    matrix = Chart(
+        [Heat(result.gram, Ramp(*extent(result.gram), "κ"))],
+        Axis(tr("Rows, class by class"), whole=True),
+        Axis(whole=True, flipped=True),
+        tr("Gram matrix of {n} rows", n=len(result.gram)),
+    )
+    spectrum = Chart(
+        bars, Axis(tr("Rank"), whole=True), Axis(tr("Size"), (floor, 3 * largest), log=True), tr("Eigenvalues")
+    )
+    return Picture([matrix, spectrum], automatic={"gamma": result.gamma})

@@ -1,22 +1,26 @@
 """The KNN panel."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.knn import METRICS, KnnResult
-from foldgui.analyses.simulations.crowding import Crowding
+from foldgui.analyses.knn import USUAL_K, KnnResult, KnnSweep
+from foldgui.analyses.knn_dimensions import KnnDimensions, KnnDimensionsResult
+from foldgui.analyses.knn_votes import KnnDigit, KnnDigitResult, KnnVote, KnnVoteResult, Vote
+from foldgui.analyses.settings import METRICS
 from foldgui.base.problem import Problem
-from foldgui.base.progress import stage
 from foldgui.base.settings import setting, specs
-from foldgui.base.text import brief, mark, tr
-from foldgui.compute.neighbours.votes import vote_weights
-from foldgui.data import painting
+from foldgui.base.text import mark, tr
+from foldgui.methods import metrics
+from foldgui.methods.space import Space
+from foldgui.project.work import Work
+from foldgui.views import style
 from foldgui.views.effects import Change, Effect
-from foldgui.views.panels import parts
+from foldgui.views.panels import maps, parts
 from foldgui.views.panels.experiments import crowding_chart
-from foldgui.views.panels.maps import Grid, PlaneOptions, drawn_model, drawn_problem, notes_of
+from foldgui.views.panels.maps import PLANE_OPTIONS, Mesh, PlaneOptions
 from foldgui.views.picture import (
     Area,
     Axis,
@@ -32,21 +36,14 @@ from foldgui.views.picture import (
     Span,
     extent,
 )
-from foldgui.views.scene import PanelPlan, Scene, View
+from foldgui.views.scene import PanelPlan, Query, Scene, View
 
-MOST_PINS = 5
+MOST_VOTED = 12  # classes that get a bar
+N_CONTOURS = 8  # of a numeric target
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options(PlaneOptions):
-    k: int | None = setting(
-        None,
-        mark("Neighbours K"),
-        mark("Moving K needs no new search. Automatic is the choice of validation."),
-        low=1,
-        high=2000,
-        slider=(1, 200),
-    )
     measure: str = setting(
         "score",
         mark("Show"),
@@ -57,322 +54,277 @@ class Options(PlaneOptions):
             "above": mark("Points above the lowest"),
         },
     )
-    row: int | None = setting(
-        None, mark("Row"), mark("Or click a mistake."), low=1, high=10**9, unset=mark("First mistake")
-    )
     pins: Any = ()  # each a name and its scores
-    strokes: Any = ()  # of the drawn digit
 
     def __post_init__(self) -> None:
         super().__post_init__()
         try:
-            object.__setattr__(
-                self, "pins", tuple((str(name), tuple(map(float, scores))) for name, scores in self.pins)
-            )
-            object.__setattr__(
-                self, "strokes", tuple(tuple((float(x), float(y)) for x, y in line) for line in self.strokes if line)
-            )
+            pins = tuple((str(name), tuple(map(float, scores))) for name, scores in self.pins)
         except (TypeError, ValueError):
-            raise Problem("bad_setting", "The pinned curves or the drawing are damaged.") from None
+            raise Problem("bad_setting", "The pinned curves are damaged.") from None
+        object.__setattr__(self, "pins", pins)
 
 
-def _k(scene: Scene, result: KnnResult) -> int:
-    return min(scene.options.k or result.chosen_k(scene.options.measure == "balanced") or 5, result.k_max)
+KnnScene = Scene[KnnResult, Options]
 
 
-def _picture(
-    scene: Scene, result: KnnResult, charts: list[Chart], sentence: str, buttons: Any = (), **rest: Any
-) -> Picture:
-    k = _k(scene, result)
-    predict = parts.predict_button(result.space, lambda x, progress: result.codes_for(x, k, progress))
-    return Picture(
-        charts,
-        sentence,
-        result.notes,
-        buttons=[*buttons, predict],
-        tops={"k": result.k_max},
-        automatic={"k": k},
-        **rest,
-    )
+def _measured(kind: type[KnnSweep | KnnVote], work: Work, options: Options) -> Query:
+    analysis = work.analysis(kind)
+    return Query(replace(analysis, balanced=analysis.balanced or options.measure == "balanced"), work.data)
 
 
-def _at_k(result: KnnResult, k: int, balanced: bool = False) -> str:
-    curve, _ = result.judged()
-    if result.test:
-        return tr("At K = {k} the test rows get {score}.", k=k, score=result.worded(curve, k, balanced))
-    return tr("At K = {k} validation gets {score}.", k=k, score=result.worded(curve, k, balanced))
+def _mapped(work: Work, options: Options) -> Query:
+    return maps.drawn_query(_measured(KnnSweep, work, options).analysis, work, options)
 
 
-def _sweep_chart(scene: Scene, result: KnnResult, full: bool) -> Chart:
-    measure, ks = scene.options.measure, np.arange(result.k_max) + 1
-    balanced, above = measure == "balanced" and bool(result.classes), measure == "above"
-    layers: list[Layer] = []
-    if (best := result.chosen_k(balanced)) and (held := result.validation) and not above and full:
-        low, high = scene.once((result, balanced), lambda: held.as_good_as(best, balanced))
-        layers += [Span(0.5, low - 0.5, 2, tr("Overfits"))] if low > 1 else []
-        layers.append(Span(low - 0.5, high + 0.5, 4, tr("As good as the best")))
-        layers += [Span(high + 0.5, result.k_max + 0.5, 8, tr("Underfits"))] if high < result.k_max else []
-    curves = [(tr("Validation"), result.validation, 0), (tr("Test"), result.test, 1)]
-    if above:
-        name, curve, colour = curves[1] if result.test else curves[0]
-        assert curve is not None
-        layers.append(
-            Bars(ks, (curve.scores() - curve.scores().min()) * 100, 1.0 if len(ks) > 60 else 0.8, colour, name)
-        )
-    else:
-        if result.training and full:
-            layers.append(Line(ks, result.training.scores(balanced), "soft", tr("Training"), 1.3))
-        for name, curve, colour in curves:
-            if curve:
-                layers += [
-                    Area.band(ks, *curve.interval(balanced), colour, opacity=0.14, decor=False),
-                    Line(ks, curve.scores(balanced), colour, name),
-                ]
-        for place, (name, scores) in enumerate(scene.options.pins if full else ()):
-            layers.append(
-                Line(np.arange(len(scores)) + 1, np.array(scores), (3, 5, 6, 7, 2)[place % 5], name, 1.6, dashed=True)
-            )
-        layers.append(Rule(result.guessing(balanced), tr("Guessing"), level=True))
-    k = _k(scene, result)
-    layers.append(Rule(k, f"K = {k}", move=lambda at: Change({"k": int(np.clip(round(at), 1, result.k_max))})))
-    label = tr("Accuracy") if result.classes else "R²"
-    if above or balanced:
-        label = specs(Options)["measure"].worded(measure)
-    x = Axis(
-        tr("Neighbours K"),
-        (0.8, result.k_max * 1.05) if not above else (0, result.k_max + 1),
-        log=not above,
-        whole=True,
-    )
-    return Chart(layers, x, Axis(label, percent=bool(result.classes) and not above))
+def _with_controls(picture: Picture, result: KnnResult) -> Picture:
+    buttons = [*picture.buttons, parts.predict_button(result)]
+    return replace(picture, buttons=buttons, tops={"k": result.k_max}, automatic={"k": result.k})
 
 
-def sweep(scene: Scene) -> Picture:
-    result: KnnResult = scene.result
-    analysis, pins, balanced = scene.analysis, scene.options.pins, scene.options.measure == "balanced"
-    sentence, scores = result.finding(balanced), (result.validation or result.judged()[0]).scores(balanced)
-    if result.finished and scene.options.measure == "above":
-        shown = result.judged()[0].scores()
-        sentence += " " + tr("Highest {high:.2%}, lowest {low:.2%}.", high=shown.max(), low=shown.min())
-    elif result.finished:
-        sentence += " " + _at_k(result, _k(scene, result), balanced) if scene.options.k else ""
-        sentence += " " + tr("Guessing gets {score:.1%}.", score=result.guessing(balanced)) if result.classes else ""
-    told = [
-        tr(METRICS[analysis.metric]),
-        *(specs(type(analysis))[n].worded(v) for n, v in analysis.changed().items() if n in ("weights", "scale")),
+def _k_rule(result: KnnResult) -> Rule:
+    return Rule(result.k, f"K = {result.k}", move=lambda at: Change({"k": int(np.clip(round(at), 1, result.k_max))}))
+
+
+def _above_lowest_chart(result: KnnResult) -> Chart:
+    """The classic staircase."""
+    scores = metrics.scores(result.held_out)
+    name, colour = (tr("Test"), style.TEST) if result.test else (tr("Validation"), style.VALIDATION)
+    width = 1.0 if result.k_max > 60 else 0.8  # gaps between many bars would only shimmer
+    bars = Bars(np.arange(result.k_max) + 1, (scores - scores.min()) * 100, width, colour, name)
+    x = Axis(tr("Neighbours K"), (0, result.k_max + 1), whole=True)
+    return Chart([bars, _k_rule(result)], x, Axis(tr("Points above the lowest")))
+
+
+def _fit_spans(result: KnnResult) -> list[Layer]:
+    good = result.good_ks()
+    if good is None:
+        return []
+    spans: list[Layer] = [Span(good.start - 0.5, good.stop - 0.5, style.GOOD, tr("As good as the best"))]
+    if good.start > 1:
+        spans.insert(0, Span(0.5, good.start - 0.5, style.OVERFITS, tr("Overfits")))
+    if good.stop <= result.k_max:
+        spans.append(Span(good.stop - 0.5, result.k_max + 0.5, style.UNDERFITS, tr("Underfits")))
+    return spans
+
+
+def _sweep_chart(scene: KnnScene, in_full: bool) -> Chart:
+    result = scene.result
+    if scene.options.measure == "above":
+        return _above_lowest_chart(result)
+    ks = np.arange(result.k_max) + 1
+    balanced = result.is_balanced
+    layers = _fit_spans(result) if in_full else []
+    if result.training and in_full:
+        layers.append(Line(ks, metrics.scores(result.training, balanced), style.SOFT, tr("Training"), style.FINE))
+    for name, curve, colour in (
+        (tr("Validation"), result.validation, style.VALIDATION),
+        (tr("Test"), result.test, style.TEST),
+    ):
+        if curve:
+            layers.append(Area.band(ks, *metrics.intervals(curve, balanced), colour, opacity=style.BAND, decor=False))
+            layers.append(Line(ks, metrics.scores(curve, balanced), colour, name))
+    for colour, (name, scores) in zip(style.PINNED, scene.options.pins if in_full else ()):
+        layers.append(Line(np.arange(len(scores)) + 1, np.array(scores), colour, name, style.MEDIUM, dashed=True))
+    layers += [Rule(metrics.baseline(result.held_out, balanced), tr("Guessing"), level=True), _k_rule(result)]
+    has_classes = bool(result.space.target.levels)
+    label = tr("Balanced accuracy") if balanced else tr("Accuracy")
+    x = Axis(tr("Neighbours K"), (0.8, result.k_max * 1.05), log=True, whole=True)
+    return Chart(layers, x, Axis(label if has_classes else "R²", percent=has_classes))
+
+
+def _pin_name(analysis: KnnSweep) -> str:
+    words = [tr(METRICS[analysis.metric])]
+    words += [
+        specs(KnnSweep)[name].worded(value)
+        for name, value in analysis.changed().items()
+        if name in ("weights", "scale")
     ]
-    name = ", ".join([*told, *([tr("fold to {n}", n=analysis.fold)] if analysis.fold else [])])
-    buttons = [Button(tr("Pin this curve"), Change({"pins": [*pins[1 - MOST_PINS :], (name, scores.tolist())]}))]
-    buttons += [Button(tr("Remove the pins"), Change({"pins": ()}))] if pins else []
-    return _picture(scene, result, [_sweep_chart(scene, result, True)], sentence, buttons)
+    if analysis.fold:
+        words.append(tr("fold to {n}", n=analysis.fold))
+    return ", ".join(words)
 
 
-def mistakes(scene: Scene) -> Picture:
-    result: KnnResult = scene.result
+def sweep(scene: KnnScene) -> Picture:
+    result = scene.result
+    pins = scene.options.pins
+    sentence = ""
+    if result.finished and scene.options.measure == "above":
+        shown = metrics.scores(result.held_out)
+        sentence = tr("Highest {high:.2%}, lowest {low:.2%}.", high=shown.max(), low=shown.min())
+    pin = (
+        _pin_name(result.analysis),
+        metrics.scores(result.validation or result.held_out, result.is_balanced).tolist(),
+    )
+    buttons = [Button(tr("Pin this curve"), Change({"pins": [*pins, pin][-len(style.PINNED) :]}))]
+    if pins:
+        buttons.append(Button(tr("Remove the pins"), Change({"pins": ()})))
+    return _with_controls(Picture([_sweep_chart(scene, in_full=True)], sentence, buttons=buttons), result)
+
+
+def mistakes(scene: KnnScene) -> Picture:
+    result = scene.result
     if not result.finished:
         return sweep(scene)
-    (curve, rows), k = result.judged(), _k(scene, result)
-    predicted, charts = curve.predictions[:, k - 1], [_sweep_chart(scene, result, False)]
+    held_out = result.held_out
+    candidate = result.k - 1
+    charts = [_sweep_chart(scene, in_full=False)]
 
     def pick(row: int) -> Effect:
         return Change({"row": row + 1}, view="neighbours")
 
-    if result.classes:
-        matrix, scores = parts.confusion_charts(result.space, rows, predicted)
-        wrong = parts.mistakes_chart(scene.quiet, result.space, rows, predicted, pick)
+    if held_out.n_classes:
+        matrix, scores = parts.confusion_charts(result.space, held_out, candidate)
+        wrong = parts.mistakes_chart(result.space, held_out, scene.progress, candidate, pick)
         charts += [replace(matrix, weight=0.9), wrong, replace(scores, weight=0.9)]
     else:
-        truth, name = curve.truth[: len(rows)], result.space.target.name
-        points = Points(np.column_stack([truth, predicted]), rows=rows, pick=lambda place: pick(int(rows[place])))
-        same = Line(np.array(extent(truth)), np.array(extent(truth)), "soft", width=1, dashed=True, decor=True)
+        rows = held_out.kept_rows
+        truth = held_out.truth[: len(rows)]
+        name = result.space.target.name
+        xy = np.column_stack([truth, held_out.predicted[:, candidate]])
+        points = Points(xy, rows=rows, pick=lambda index: pick(int(rows[index])))
+        ends = np.array(extent(truth))
+        same = Line(ends, ends, style.SOFT, width=style.THIN, dashed=True, decor=True)
         charts.append(Chart([same, points], Axis(name), Axis(tr("Predicted {name}", name=name))))
-    return _picture(
-        scene, result, charts, _at_k(result, k), hint=tr("Click a mistake to see its neighbours."), columns=2
-    )
+    return _with_controls(Picture(charts, hint=tr("Click a mistake to see its neighbours."), columns=2), result)
 
 
-def _vote(result: KnnResult, found: np.ndarray, distances: np.ndarray) -> tuple[Chart, str]:
-    """How some neighbours vote, and for what."""
-    target, analysis = result.space.target, result.analysis
-    theirs, weights = (
-        target.values[result.space.rows[found]],
-        vote_weights(distances[None], analysis.weights == "distance")[0],
-    )
-    outcome = analysis.votes(theirs[None], distances[None], result.classes)[0, -1]
-    if not result.classes:
-        layers: list[Layer] = [
-            Points(np.column_stack([distances, theirs]), rows=result.space.rows[found]),
-            Rule(outcome, tr("Mean"), level=True),
-        ]
-        return Chart(layers, Axis(tr("Distance")), Axis(target.name), weight=0.6), f"{outcome:.5g}"
-    shares = np.bincount(theirs, weights) / weights.sum()
-    voted = np.argsort(-shares, kind="stable")[: min(np.count_nonzero(shares), 12)]
-    bars, names = Bars(np.arange(len(voted)), shares[voted], 0.6, voted), [target.levels[code] for code in voted]
-    x = Axis(names=names, span=(-0.7, len(voted) - 0.3))
-    return Chart([bars], x, Axis(tr("Share of the vote"), (0, 1.02), percent=True), weight=0.5), brief(
-        target.levels[outcome]
-    )
-
-
-def _neighbour_gallery(result: KnnResult, found: np.ndarray, first: np.ndarray, title: str) -> Chart:
-    data, rows = result.space.data, result.space.rows[found[: parts.MOST_IMAGES - 1]]
-    assert data.images is not None
-    gallery = Gallery(
-        np.concatenate([first[None], data.images[rows]]), ["?", *map(result.space.target.text, rows)], marked=0
-    )
-    return Chart([gallery], title=title, bare=True)
-
-
-def neighbours(scene: Scene) -> Picture:
-    result: KnnResult = scene.result
-    if not result.finished:
-        return sweep(scene)
-    (curve, rows), k, space = result.judged(), _k(scene, result), result.space
-    misses = np.abs(curve.predictions[:, k - 1] - curve.truth[: len(rows)])
-    row = scene.options.row - 1 if scene.options.row else int(rows[(misses > 0 if result.classes else misses).argmax()])
-    place = parts.place_of(space, row)
-    found, distances = scene.once(
-        (result, row), lambda: result.neighbours(space.vectors(np.array([place])), result.k_max + 1, scene.quiet)
-    )
-    others = found[0] != place
-    found, distances = found[0][others][:k], distances[0][others][:k]
-    votes, outcome = _vote(result, found, distances)
-    if scene.data.images is not None:
-        chart = _neighbour_gallery(
-            result, found, scene.data.images[row], tr("The row, then its neighbours from the nearest")
+def _vote_chart(space: Space, vote: Vote) -> Chart:
+    target = space.target
+    if vote.shares is None:
+        points = Points(np.column_stack([vote.distances, target.values[vote.rows]]), rows=vote.rows)
+        return Chart(
+            [points, Rule(vote.outcome, tr("Mean"), level=True)], Axis(tr("Distance")), Axis(target.name), weight=0.6
         )
+    voted = np.argsort(-vote.shares, kind="stable")[: min(np.count_nonzero(vote.shares), MOST_VOTED)]
+    bars = Bars(np.arange(len(voted)), vote.shares[voted], 0.6, voted)
+    x = Axis(names=[target.levels[code] for code in voted], span=(-0.7, len(voted) - 0.3))
+    return Chart([bars], x, Axis(tr("Share of the vote"), (0, 1.02), percent=True), weight=0.5)
+
+
+def _neighbour_gallery(space: Space, vote: Vote, first: np.ndarray, title: str) -> Chart:
+    assert space.data.images is not None
+    rows = vote.rows[: parts.MOST_IMAGES - 1]
+    images = np.concatenate([first[None], space.data.images[rows]])
+    return parts.gallery_chart(Gallery(images, ["?", *map(space.target.text, rows)], marked=0), title)
+
+
+def neighbours(scene: Scene[KnnVoteResult, Options]) -> Picture:
+    result = scene.result
+    space = result.sweep.space
+    images = scene.data.images
+    if images is None:
+        chart = parts.spokes_chart(space, space.index_of(result.row), result.vote.indices, scene.progress)
     else:
-        chart = parts.spokes_chart(space, place, found, scene.quiet)
-    sentence = tr(
-        "Row {name} is {truth}; its {k} nearest {k:neighbour says|neighbours say} {outcome}.",
-        name=scene.data.row_name(row),
-        truth=brief(space.target.text(row)),
-        k=len(found),
-        outcome=outcome,
-    )
-    return _picture(
-        scene, result, [chart, votes], sentence + (parts.plane_remark(space) if scene.data.images is None else "")
-    )
+        title = tr("The row, then its neighbours from the nearest")
+        chart = _neighbour_gallery(space, result.vote, images[result.row], title)
+    remark = parts.plane_remark(space) if images is None else ""
+    return _with_controls(Picture([chart, _vote_chart(space, result.vote)], remark), result.sweep)
 
 
-def decision_map(scene: Scene) -> Picture:
-    analysis, data, remark = drawn_problem(scene)
-    result: KnnResult = scene.run(analysis, data)
-    space, k = result.space, _k(scene, result)
-    plane, y = space.plane(scene.quiet), space.target.values[space.rows]
+def decision_map(scene: KnnScene) -> Picture:
+    result = scene.result
+    space = result.space
+    plane = space.plane(scene.progress)
 
-    def mapped() -> tuple[Grid, np.ndarray]:
-        grid = Grid.over(plane.xy, scene.aspect, 150 if space.x.shape[1] <= 20 else 48)
-        found, distances = result.neighbours(plane.lifted(grid.points), result.k_max, scene.quiet)
-        return grid, analysis.votes(y[found], distances, result.classes)
+    def mapped() -> tuple[Mesh, np.ndarray]:
+        """With the votes at every K, (cells, K). A slice through many columns is dear, so its mesh is coarse."""
+        mesh = Mesh.over(plane.xy, scene.aspect, 150 if space.x.shape[1] <= 20 else 48)
+        model = result.model(result.k_max)
+        return mesh, model.running_votes(*model.neighbours(plane.lifted(mesh.points), scene.progress))
 
-    grid, votes = scene.once((result, scene.aspect), mapped)
-    points = parts.plane_points(space, scene.quiet)
-    if result.classes:
-        layers = grid.regions(votes[:, k - 1], np.ones(len(votes)), np.arange(result.classes))
+    mesh, votes = scene.once((space, result.analysis.basis(), scene.aspect), mapped)
+    predicted = votes[:, result.k - 1]
+    if space.target.levels:
+        layers = mesh.regions(predicted, np.ones(len(votes)), np.arange(len(space.target.levels)))
     else:
-        levels = np.linspace(*extent(votes[:, k - 1]), 10)[1:-1]
-        layers = [Line.through([line for at in levels for line in grid.level(votes[:, k - 1], at)], "soft", width=1)]
-    chart = parts.plane_chart(space, [*layers, points], grid.spans, paint=data is scene.data)
-    picture = replace(_picture(scene, result, [chart], f"{_at_k(result, k)} {remark}"), notes=notes_of(result, remark))
-    # Nobody should predict with a model that was made for a picture.
-    return picture if (analysis, data) == (scene.analysis, scene.data) else replace(picture, buttons=())
+        levels = np.linspace(*extent(predicted), N_CONTOURS + 2)[1:-1]
+        contours = [line for level in levels for line in mesh.level(predicted, level)]
+        layers = [Line.through(contours, style.SOFT, width=style.THIN)]
+    layers.append(parts.plane_points(space, scene.progress))
+    chart = parts.plane_chart(space, layers, mesh.spans, paint=space.data is scene.data)
+    picture = _with_controls(Picture([chart], maps.drawn_remark(scene), maps.drawn_notes(scene)), result)
+    return picture if maps.is_full_model(scene) else replace(picture, buttons=())
 
 
-def dimensions(scene: Scene) -> Picture:
-    base = replace(scene.analysis, fold=None, k_max=min(scene.analysis.k_max, scene.options.k or 5))
-    space = scene.once(base, lambda: base.space(scene.data, scene.quiet, needs_target=True))
-    counts = np.unique(np.geomspace(1, min(*space.x.shape, 1000), 9).round().astype(int))
-    # The sentence recommends a fold, and test rows never choose.
-    base = replace(base, validation="loo" if base.validation == "none" else base.validation)
-    crowding = scene.run(Crowding())
-
-    def drawn(scores: list[float]) -> Picture:
-        x = Axis(tr("Components kept"), (0.9, counts[-1] * 1.1), log=True, whole=True)
-        y = Axis(tr("Validation accuracy") if space.target.levels else "R²", percent=bool(space.target.levels))
-        chart = Chart(
-            [Line(counts[: len(scores)], np.array(scores), 0, dots=True)], x, y, tr("These data, K = {k}", k=base.k_max)
-        )
-        best = tr("These data do best with {n} {n:component|components}.", n=counts[np.argmax(scores)])
-        return Picture(
-            [crowding_chart(crowding), chart], f"{crowding.finding()} {best}", space.notes, automatic={"k": 5}
-        )
-
-    def scored() -> list[float]:
-        scores: list[float] = []
-        for done, count in enumerate(counts):
-            result = replace(base, fold=int(count)).run(
-                scene.data, stage(scene.progress, done / len(counts), (done + 1) / len(counts))
-            )
-            scores.append(float(result.validation_scores[-1]))
-            scene.progress((done + 1) / len(counts), drawn(scores))
-        return scores
-
-    return drawn(scene.once(base, scored))
+def dimensions(scene: Scene[KnnDimensionsResult, Options]) -> Picture:
+    result = scene.result
+    x = Axis(tr("Components kept"), (0.9, result.sizes[-1] * 1.1), log=True, whole=True)
+    y = Axis(tr("Validation accuracy") if result.has_classes else "R²", percent=result.has_classes)
+    line = Line(result.sizes[: len(result.scores)], result.scores, style.MAIN, dots=True)
+    chart = Chart([line], x, y, tr("These data, K = {k}", k=result.k))
+    return Picture([crowding_chart(result.crowding), chart], automatic={"k": USUAL_K})
 
 
-def draw_digit(scene: Scene) -> Picture:
-    data, strokes = scene.data, scene.options.strokes
-    space = scene.once(scene.analysis, lambda: scene.analysis.space(data, scene.quiet, needs_target=True))
-    if data.images is None or data.images.shape[1:] != (28, 28) or len(space.prepared.names) != 784:
-        raise Problem("needs_mnist", "Drawing needs images of 28 × 28, such as the MNIST samples.")
-    square = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])
-    ink = Line.through([np.array(line) for line in strokes], width=10)
+def draw_digit(scene: Scene[KnnDigitResult, Options]) -> Picture:
+    result = scene.result
+    strokes = result.analysis.strokes
+    frame = Line.through([np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])], style.SOFT, width=style.THIN)
     pad = Chart(
-        [Line.through([square], "soft", width=1), ink],
+        [frame, Line.through([np.array(stroke) for stroke in strokes], width=style.PEN)],
         Axis(span=(0, 1.01)),
         Axis(span=(-0.01, 1.01)),
         tr("Draw here"),
         equal=True,
         bare=True,
+        stroke=lambda path: Change({"strokes": [*strokes, path.round(3).tolist()]}),
     )
-    pad.stroke = lambda path: Change({"strokes": [*strokes, path.round(3).tolist()]})
-    rest: Any = {"notes": space.notes, "buttons": [Button(tr("Clear"), Change({"strokes": ()}))], "automatic": {"k": 5}}
-    if not strokes:
-        return Picture([pad], tr("Draw a digit with the mouse. It will be centred and sized as MNIST's are."), **rest)
-    image = painting.digit(strokes)
-    image = image if data.images[:50].max() > 1 else image / 255
-    result = KnnResult((), scene.analysis, space, 1)
-    found, distances = (
-        part[0] for part in result.neighbours(space.from_units(image.reshape(1, -1)), scene.options.k or 5, scene.quiet)
-    )
-    votes, outcome = _vote(result, found, distances)
-    gallery = replace(_neighbour_gallery(result, found, image, tr("Your digit, then its neighbours")), weight=0.8)
-    return Picture(
-        [pad, gallery, votes],
-        tr("Its {k} nearest {k:neighbour says|neighbours say} {outcome}.", k=len(found), outcome=outcome),
-        **rest,
-    )
+    charts = [pad]
+    if result.vote and result.image is not None:
+        gallery = _neighbour_gallery(result.space, result.vote, result.image, tr("Your digit, then its neighbours"))
+        charts += [replace(gallery, weight=0.8), _vote_chart(result.space, result.vote)]
+    return Picture(charts, buttons=[Button(tr("Clear"), Change({"strokes": ()}))], automatic={"k": USUAL_K})
 
 
 _CHOICES = ("k", "metric", "p", "weights")
 PANEL = PanelPlan(
-    "knn",
-    mark("KNN"),
-    Options,
-    (
-        View("sweep", mark("K sweep"), "knn", sweep, (*_CHOICES, "measure")),
-        View("mistakes", mark("Mistakes"), "knn", mistakes, _CHOICES),
-        View("neighbours", mark("Neighbours"), "knn", neighbours, ("row", *_CHOICES)),
+    name="knn",
+    title=mark("KNN"),
+    options=Options,
+    manual="knn",
+    views=(
         View(
-            "map",
-            mark("Decision map"),
-            "knn",
-            decision_map,
-            (*_CHOICES, "plane", "column_x", "column_y"),
-            runs=False,
-            shows=drawn_model,
+            name="sweep",
+            title=mark("K sweep"),
+            analysis=KnnSweep,
+            query=partial(_measured, KnnSweep),
+            draw=sweep,
+            sight=(*_CHOICES, "measure"),
         ),
-        View("dimensions", mark("High dimensions"), "knn", dimensions, _CHOICES, hides=("k_max",), runs=False),
         View(
-            "digit",
-            mark("Draw a digit"),
-            "knn",
-            draw_digit,
-            _CHOICES,
-            hides=("k_max", "validation", "folds", "seed"),
-            runs=False,
+            name="mistakes",
+            title=mark("Mistakes"),
+            analysis=KnnSweep,
+            query=partial(_measured, KnnSweep),
+            draw=mistakes,
+            sight=_CHOICES,
         ),
+        View(
+            name="neighbours",
+            title=mark("Neighbours"),
+            analysis=KnnVote,
+            query=partial(_measured, KnnVote),
+            draw=neighbours,
+            sight=("row", *_CHOICES),
+            streams=False,
+        ),
+        View(
+            name="map",
+            title=mark("Decision map"),
+            analysis=KnnSweep,
+            query=_mapped,
+            draw=decision_map,
+            sight=(*_CHOICES, *PLANE_OPTIONS),
+            streams=False,
+        ),
+        View(
+            name="dimensions",
+            title=mark("High dimensions"),
+            analysis=KnnDimensions,
+            draw=dimensions,
+            sight=_CHOICES,
+            hides=("k_max",),
+        ),
+        View(name="digit", title=mark("Draw a digit"), analysis=KnnDigit, draw=draw_digit, sight=_CHOICES),
     ),
-    "knn",
 )

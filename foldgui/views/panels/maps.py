@@ -1,40 +1,48 @@
-"""Decision maps: a grid over the plane, and its regions as outlines."""
+"""Decision maps: a mesh over the plane, its regions as outlines, and the model that is drawn on it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from foldgui.analyses.analysis import Analysis
+from foldgui.analyses.result import Result
+from foldgui.analyses.settings import AfterFold
 from foldgui.base.problem import Notes
 from foldgui.base.settings import Settings, setting
 from foldgui.base.text import mark, tr
 from foldgui.data.dataset import Dataset
-from foldgui.views.picture import Area, Layer, Line, extent
-from foldgui.views.scene import Scene, number_columns
+from foldgui.data.matrix import n_encoded
+from foldgui.project.work import Work
+from foldgui.views import style
+from foldgui.views.panels.parts import MOST_UNLIKE
+from foldgui.views.picture import Area, Layer, Line, Range, extent
+from foldgui.views.scene import Query, Scene, number_columns
+
+ROOM = 1.12  # a mesh is this much wider than its points
+LEAST_MARGIN = 1e-9  # so that a cell on the boundary still belongs to its winner
 
 
-@dataclass(frozen=True)
-class Grid:
+@dataclass(frozen=True, eq=False)
+class Mesh:
     xs: np.ndarray
     ys: np.ndarray
 
     @staticmethod
-    def over(xy: np.ndarray, aspect: float, size: int) -> "Grid":
+    def over(xy: np.ndarray, aspect: float, size: int) -> "Mesh":
         """Around the points, with equal units across and up unless their spreads are too unlike."""
         ends = np.array([extent(xy[:, 0]), extent(xy[:, 1])])
         widths = ends[:, 1] - ends[:, 0]
-        widths = np.where(widths > 0, widths, widths.max() or 1) * 1.12
-        if widths.max() < 8 * widths.min():
+        widths = np.where(widths > 0, widths, widths.max() or 1) * ROOM
+        if widths.max() < MOST_UNLIKE * widths.min():
             widths = max(widths[0] / aspect, widths[1]) * np.array([aspect, 1])
-        return Grid(
-            *(
-                np.linspace(middle - width / 2, middle + width / 2, size)
-                for middle, width in zip(ends.mean(axis=1), widths)
-            )
-        )
+        middles = ends.mean(axis=1)
+        xs, ys = (np.linspace(middle - width / 2, middle + width / 2, size) for middle, width in zip(middles, widths))
+        return Mesh(xs, ys)
 
     @property
-    def spans(self) -> tuple[tuple[float, float], tuple[float, float]]:
+    def spans(self) -> tuple[Range, Range]:
         return (self.xs[0], self.xs[-1]), (self.ys[0], self.ys[-1])
 
     @property
@@ -45,9 +53,8 @@ class Grid:
     def _contours(self, values: np.ndarray) -> Any:
         from contourpy import contour_generator
 
-        return contour_generator(
-            self.xs, self.ys, values.reshape(len(self.ys), -1), line_type="Separate", fill_type="OuterOffset"
-        )
+        heights = values.reshape(len(self.ys), -1)
+        return contour_generator(self.xs, self.ys, heights, line_type="Separate", fill_type="OuterOffset")
 
     def level(self, values: np.ndarray, at: float = 0.0) -> list[np.ndarray]:
         return list(self._contours(values).lines(at))
@@ -55,26 +62,29 @@ class Grid:
     def regions(self, winners: np.ndarray, margins: np.ndarray, codes: np.ndarray, bands: bool = False) -> list[Layer]:
         """Each winner's region in the colour of its code, and the boundary, where the margin falls to 0.
 
-        With `bands`, what lies beyond a margin of 1 is darker, and that margin is drawn.
+        `winners` and `margins` have a value for each cell. With `bands`, what lies beyond a margin of 1 is darker,
+        and that margin is drawn.
         """
-        areas: list[Layer] = []
-        edges, rims = list[np.ndarray](), list[np.ndarray]()
+        shades = {0: style.WASH, 1: style.BAND} if bands else {0: style.REGION}
+        margins = np.maximum(margins, LEAST_MARGIN)
         present = np.flatnonzero(np.bincount(winners.ravel()))
+        areas: list[Layer] = []
+        edges: list[np.ndarray] = []
+        rims: list[np.ndarray] = []
         for winner in present:
-            contours = self._contours(
-                np.where(winners == winner, np.maximum(margins, 1e-9), -np.maximum(margins, 1e-9))
-            )
-            for at, opacity in ((0, 0.1), (1, 0.15)) if bands else ((0, 0.17),):
-                outlines = [
-                    ring for points, cuts in zip(*contours.filled(at, np.inf)) for ring in np.split(points, cuts[1:-1])
-                ]
+            contours = self._contours(np.where(winners == winner, margins, -margins))
+            for at, opacity in shades.items():
+                polygons = zip(*contours.filled(at, np.inf))
+                outlines = [ring for points, cuts in polygons for ring in np.split(points, cuts[1:-1])]
                 areas.append(Area(outlines, int(codes[winner]), opacity))
-            edges += contours.lines(0) if winner != present[-1] else []
-            rims += contours.lines(1) if bands else []
+            if winner != present[-1]:  # whose edges are those of the others
+                edges += contours.lines(0)
+            if bands:
+                rims += contours.lines(1)
         return [
             *areas,
-            Line.through(rims, "soft", width=1, dashed=True),
-            Line.through(edges, width=1.6 if bands else 1),
+            Line.through(rims, style.SOFT, width=style.THIN, dashed=True),
+            Line.through(edges, width=style.MEDIUM if bands else style.THIN),
         ]
 
 
@@ -105,30 +115,53 @@ class PlaneOptions(Settings):
     )
 
 
-def drawn_model(scene: Scene) -> tuple[Any, Dataset]:
-    return drawn_problem(scene)[:2]
+PLANE_OPTIONS = ("plane", "column_x", "column_y")
+_REMARKS = {
+    "whole": "",
+    "slice": mark("The map is a slice through the full model, at the mean; points are projected onto it."),
+    "components": mark("This model was fitted anew on the two components that are drawn."),
+    "columns": mark("This model was fitted anew on the two columns that are drawn."),
+}
+# The last pair of each data set: results are shared by the identity of their data.
+_pairs: WeakKeyDictionary[Dataset, Dataset] = WeakKeyDictionary()
 
 
-def drawn_problem(scene: Scene) -> tuple[Any, Dataset, str]:
-    """The analysis and data whose model is drawn, and a remark that says which they are."""
-    analysis, data, options = scene.analysis, scene.data, scene.options
-    columns = sum(max(len(column.levels), 1) for column in data.features)
-    if min(columns, analysis.fold or columns) <= 2:
-        return analysis, data, ""
-    if options.plane == "slice":
-        return (
-            analysis,
-            data,
-            tr("The map is a slice through the full model, at the mean; points are projected onto it."),
-        )
-    names = list(number_columns(data))
-    if options.plane == "components" or len(names) < 2:
-        return replace(analysis, fold=2), data, tr("This model was fitted anew on the two components that are drawn.")
-    x, y = list(dict.fromkeys(name for name in (options.column_x, options.column_y, *names) if name in names))[:2]
-    pair = scene.once((x, y), lambda: data.with_features([x, y]))
-    return replace(analysis, fold=None), pair, tr("This model was fitted anew on the two columns that are drawn.")
+def _plane_kind(work: Work, options: PlaneOptions) -> str:
+    """A key of `_REMARKS`."""
+    n_columns = n_encoded(work.data.features)
+    if min(n_columns, work.fold.fold or n_columns) <= 2:
+        return "whole"
+    if options.plane == "columns" and len(number_columns(work.data)) < 2:
+        return "components"
+    return options.plane
 
 
-def notes_of(result: Any, remark: str) -> Notes:
+def drawn_query(analysis: Analysis[Result], work: Work, options: PlaneOptions) -> Query:
+    """The model that can be drawn in the chosen plane."""
+    assert isinstance(analysis, AfterFold)
+    kind = _plane_kind(work, options)
+    if kind == "components":
+        return Query(analysis.as_kind(type(analysis), fold=2), work.data)
+    if kind != "columns":
+        return Query(analysis, work.data)
+    offered = number_columns(work.data)
+    names = list(dict.fromkeys(name for name in (options.column_x, options.column_y, *offered) if name in offered))[:2]
+    pair = _pairs.get(work.data)
+    if pair is None or [column.name for column in pair.features] != names:
+        pair = _pairs[work.data] = work.data.with_features(map(str, names))
+    return Query(analysis.as_kind(type(analysis), fold=None), pair)
+
+
+def is_full_model(scene: Scene[Result, PlaneOptions]) -> bool:
+    """If not, it was made for the picture, and nobody should predict with it."""
+    return _plane_kind(scene.work, scene.options) in ("whole", "slice")
+
+
+def drawn_remark(scene: Scene[Result, PlaneOptions]) -> str:
+    remark = _REMARKS[_plane_kind(scene.work, scene.options)]
+    return remark and tr(remark)
+
+
+def drawn_notes(scene: Scene[Result, PlaneOptions]) -> Notes:
     """A fold that was made only for the picture is told of in the remark, and is not the user's to remove."""
-    return tuple(note for note in result.notes if note.name != "folded" or not remark)
+    return tuple(note for note in scene.result.notes if note.name != "folded" or is_full_model(scene))

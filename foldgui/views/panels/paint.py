@@ -11,22 +11,29 @@ from foldgui.views.panels.parts import coloured
 from foldgui.views.picture import Axis, Chart, Picture
 from foldgui.views.scene import PanelPlan, Scene, View
 
+BLANK_SPAN = (-5.0, 5.0)
 
-def canvas(scene: Scene) -> Picture:
+
+def canvas(scene: Scene[None, Settings]) -> Picture:
     data = scene.data
     if not painting.is_paintable(data):
         raise Problem("not_paintable", "Painting needs data with just two features. Start on an empty plane.")
     xy = number_matrix(data.features).astype(np.float64)
     rows = np.flatnonzero(~data.left_out & np.isfinite(xy).all(axis=1))
-    blank = bool(data.hints.get("painted"))
-    x, y = (Axis(column.name, (-5, 5) if blank else None) for column in data.features)
-    chart = Chart([coloured(xy[rows], rows, data.target)], x, y, equal=blank, paint=lambda x, y: (x, y))
-    return Picture(
-        [chart],
-        tr("{n:,} {n:point|points}. Choose a class, then click or drag. Every panel works on these rows.", n=len(rows)),
+    is_painted = bool(data.hints.get("painted"))
+    x, y = (Axis(column.name, BLANK_SPAN if is_painted else None) for column in data.features)
+    chart = Chart([coloured(xy[rows], rows, data.target)], x, y, equal=is_painted, paint=lambda x, y: (x, y))
+    sentence = tr(
+        "{n:,} {n:point|points}. Choose a class, then click or drag. Every panel works on these rows.", n=len(rows)
     )
+    return Picture([chart], sentence)
 
 
 PANEL = PanelPlan(
-    "paint", mark("Paint"), Settings, (View("canvas", mark("Paint"), "", canvas, runs=False),), "data", hidden=True
+    name="paint",
+    title=mark("Paint"),
+    options=Settings,
+    views=(View(name="canvas", title=mark("Paint"), analysis=None, draw=canvas),),
+    manual="data",
+    hidden=True,
 )

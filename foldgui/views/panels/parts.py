@@ -1,79 +1,104 @@
 """Layers and charts that several panels use."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.new_rows import predicted_rows
-from foldgui.analyses.scoring import class_table, confusion
-from foldgui.analyses.space import Space
-from foldgui.base.problem import Problem
+from foldgui.analyses.predicting import Predictor
 from foldgui.base.progress import Progress
 from foldgui.base.text import brief, tr
 from foldgui.data import painting
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
+from foldgui.methods.metrics import Confusion
+from foldgui.methods.predictions import Predictions
+from foldgui.methods.space import Space
+from foldgui.views import style
 from foldgui.views.effects import Change, Effect, Predict, Select
-from foldgui.views.picture import Axis, Bars, Button, Chart, Gallery, Heat, Layer, Line, Points, Ramp, extent
+from foldgui.views.picture import Axis, Bars, Button, Chart, Gallery, Heat, Layer, Line, Points, Ramp, Range, extent
 
 MOST_IMAGES = 60
+MOST_MISTAKES = 32  # that are shown as images
+MOST_UNLIKE = 8  # the ratio of two axes' spreads beyond which equal units would squash the picture flat
 
 
-def coloured(xy: np.ndarray, rows: np.ndarray, by: Column | None, **style: Any) -> Points:
+def coloured(
+    xy: np.ndarray,
+    rows: np.ndarray,
+    by: Column | None,
+    *,
+    size: float = 1.0,
+    faint: bool = False,
+    hover: Callable[[int], str] | None = None,
+    pick: Callable[[int], Effect] | None = None,
+) -> Points:
     """Rows as points, coloured by a column."""
-    if by is None:
-        return Points(xy, 0, rows=rows, **style)
-    values = by.values[rows]
-    if by.kind == "number":
-        return Points(xy, values.astype(np.float64), rows=rows, ramp=Ramp(*extent(by.values), by.name), **style)
-    return Points(xy, values, by.levels, rows, **style)
+    colours: np.ndarray | int = style.MAIN if by is None else by.values[rows]
+    ramp = None
+    if by and by.kind == "number":
+        colours = by.values[rows].astype(np.float64)
+        ramp = Ramp(*extent(by.values), by.name)
+    return Points(xy, colours, by.levels if by else (), rows, ramp, size=size, faint=faint, hover=hover, pick=pick)
 
 
-def plane_points(space: Space, progress: Progress, **style: Any) -> Points:
-    return coloured(space.plane(progress).xy, space.all_rows, space.data.target, **style)
+def plane_points(space: Space, progress: Progress, hover: Callable[[int], str] | None = None) -> Points:
+    return coloured(space.plane(progress).xy, space.all_rows, space.data.target, hover=hover)
 
 
 def plane_chart(
-    space: Space, layers: Sequence[Layer], spans: Any = (None, None), paint: bool = False, **style: Any
+    space: Space,
+    layers: Sequence[Layer],
+    spans: tuple[Range, Range] | None = None,
+    paint: bool = False,
+    title: str = "",
 ) -> Chart:
     """A chart over the space's plane. With `paint`, rows can be put and moved on it where that makes sense."""
-    plane, own = space.plane(), space.fold is None and space.x.shape[1] <= 2
-    scaled = own and space.prepared.scaling.centre is not None
-    x, y = (tr("{name} (scaled)", name=label) if scaled and label else label for label in plane.labels)
+    plane = space.plane()
+    has_own_axes = space.fold is None and space.x.shape[1] <= 2
+    is_scaled = has_own_axes and space.is_scaled
+    x, y = (tr("{name} (scaled)", name=label) if is_scaled and label else label for label in plane.labels)
 
     def values(across: float, up: float) -> Sequence[float]:
         return space.to_units(np.array([[across, up]]))[0].tolist()
 
-    # Columns in units of their own would be squashed flat by equal axes.
     widths = np.ptp(plane.xy[:: max(len(plane.xy) // 2000, 1)], axis=0)
-    equal = spans[0] is None and widths.max() <= 8 * widths.min()
-    painter = values if paint and own and painting.is_paintable(space.data) else None
-    return Chart(layers, Axis(x, spans[0]), Axis(y, spans[1]), equal=equal, paint=painter, **style)
+    return Chart(
+        layers,
+        Axis(x, spans and spans[0]),
+        Axis(y, spans and spans[1]),
+        title,
+        equal=spans is None and widths.max() <= MOST_UNLIKE * widths.min(),
+        paint=values if paint and has_own_axes and painting.is_paintable(space.data) else None,
+    )
 
 
-def place_of(space: Space, row: int) -> int:
-    """A row's place in `space.all_rows`."""
-    if not len(places := np.flatnonzero(space.all_rows == row)):
-        raise Problem("no_such_row", "Row {n:,} does not take part. Choose another.", n=row + 1)
-    return int(places[0])
+def padded(values: np.ndarray, share: float) -> Range:
+    """Their extent with a margin at each end. It has a width even if they have none."""
+    low, high = extent(values)
+    margin = (high - low) * share + 1e-9
+    return low - margin, high + margin
 
 
-def spokes_chart(space: Space, place: int, found: np.ndarray, progress: Progress) -> Chart:
+def spokes_chart(space: Space, index: int, neighbours: np.ndarray, progress: Progress) -> Chart:
     """One row, ringed, with a line to each of its neighbours. A click on another row turns to that."""
-    points = plane_points(space, progress, pick=lambda at: Change({"row": int(space.all_rows[at]) + 1}))
-    spokes = Line.through(np.stack(np.broadcast_arrays(points.xy[place], points.xy[found]), axis=1), width=1)
-    return plane_chart(space, [spokes, points, Points(points.xy[[place]], "ink", marker="ring", size=1.4)])
+    xy = space.plane(progress).xy
+    points = coloured(
+        xy, space.all_rows, space.data.target, pick=lambda at: Change({"row": int(space.all_rows[at]) + 1})
+    )
+    spokes = Line.through(np.stack(np.broadcast_arrays(xy[index], xy[neighbours]), axis=1), width=style.THIN)
+    return plane_chart(space, [spokes, points, Points(xy[[index]], style.INK, marker="ring", size=style.RING)])
 
 
 def plane_remark(space: Space) -> str:
     """Says that the picture is flat though the work was not."""
     if space.x.shape[1] <= 2:
         return ""
-    return " " + tr(
-        "Computed in all {n:,} columns, and drawn in the plane of the first two components.", n=space.x.shape[1]
-    )
+    return tr("Computed in all {n:,} columns, and drawn in the plane of the first two components.", n=space.x.shape[1])
+
+
+def reference(x: np.ndarray, y: np.ndarray, name: str = "", decor: bool = False) -> Line:
+    """A dashed line to compare with, such as what theory gives."""
+    return Line(x, y, style.INK, name, style.FINE, dashed=True, decor=decor)
 
 
 def as_images(data: Dataset, values: np.ndarray) -> np.ndarray | None:
@@ -89,77 +114,93 @@ def like_pixels(data: Dataset, images: np.ndarray) -> np.ndarray:
     return images.clip(data.images[:100].min(), data.images[:100].max())
 
 
-def row_gallery(data: Dataset, rows: np.ndarray, captions: Sequence[str] = (), title: str = "", **style: Any) -> Chart:
+def gallery_chart(gallery: Gallery, title: str = "") -> Chart:
+    return Chart([gallery], title=title, bare=True)
+
+
+def row_gallery(
+    data: Dataset,
+    rows: np.ndarray,
+    captions: Sequence[str] = (),
+    title: str = "",
+    pick: Callable[[int], Effect] | None = None,
+    marked: int | None = None,
+) -> Chart:
     assert data.images is not None
-    return Chart([Gallery(data.images[rows], captions, rows, **style)], title=title, bare=True)
+    return gallery_chart(Gallery(data.images[rows], captions, rows, pick=pick, marked=marked), title)
 
 
-def histogram(values: np.ndarray, bins: Any = 40, span: Any = None, share: bool = False, **style: Any) -> Bars:
+def histogram(
+    values: np.ndarray, bins: int = 40, span: Range | None = None, share: bool = False, name: str = ""
+) -> Bars:
     """With `share`, the bars' heights are shares of all values."""
     low, high = span or extent(values)
-    edges = (
-        np.linspace(low, high, bins + 1)
-        if high - low > 1e-9 * abs(high)
-        else low + np.linspace(-1, 1, bins + 1) * (abs(low) or 1)
-    )
+    if high - low <= 1e-9 * abs(high):
+        low, high = low - (abs(low) or 1), low + (abs(low) or 1)
+    edges = np.linspace(low, high, bins + 1)
     counts = np.histogram(values, edges)[0] / (len(values) if share else 1)
-    return Bars((edges[1:] + edges[:-1]) / 2, counts, (edges[1] - edges[0]) * 0.92, **style)
+    return Bars((edges[1:] + edges[:-1]) / 2, counts, (edges[1] - edges[0]) * 0.92, name=name)
 
 
 def strongest(values: np.ndarray, names: Sequence[str], label: str, title: str = "", most: int = 15) -> Chart:
     """Sideways bars of the values that are largest in size."""
     top = np.argsort(-np.abs(values), kind="stable")[:most]
-    bars = Bars(np.arange(len(top)), values[top], 0.7, np.where(values[top] < 0, 1, 0), sideways=True)
-    return Chart([bars], Axis(label), Axis(names=[names[place] for place in top], flipped=True), title)
+    colours = np.where(values[top] < 0, style.SECOND, style.MAIN)
+    bars = Bars(np.arange(len(top)), values[top], 0.7, colours, sideways=True)
+    return Chart([bars], Axis(label), Axis(names=[names[index] for index in top], flipped=True), title)
 
 
-def confusion_charts(space: Space, rows: np.ndarray, predicted: np.ndarray) -> tuple[Chart, Chart]:
+def count_heat(counts: np.ndarray, pick: Callable[[int, int], Effect]) -> Heat:
+    return Heat(counts, Ramp(0, counts.max(), tr("Rows"), "pale", "d"), "d", pick=pick)
+
+
+def confusion_charts(space: Space, predictions: Predictions, candidate: int = 0) -> tuple[Chart, Chart]:
     """The confusion matrix, whose cells select their rows, and the scores of each class."""
-    levels, truth = space.target.levels, space.target.values[rows]
-    counts = confusion(truth, predicted, len(levels))
+    levels = space.target.levels
+    confusion = Confusion.of(predictions, candidate)
 
     def pick(real: int, called: int) -> Effect:
-        return Select(rows[(truth == real) & (predicted == called)])
+        return Select(predictions.rows[(predictions.truth == real) & (predictions.predicted[:, candidate] == called)])
 
     classes = Axis(tr("True class"), names=levels, flipped=True)
-    cells = Heat(counts, Ramp(0, counts.max(), tr("Rows"), "pale", "d"), "d", pick=pick)
-    scores = class_table(counts, levels)[2:]
-    shares = Heat(np.array([values for _, values in scores]).T, Ramp(0, 1, tr("Score"), "pale", ".0%"), ".1%")
+    scores = confusion.by_class()
+    shares = Heat(np.array(list(scores.values())).T, Ramp(0, 1, tr("Score"), "pale", ".0%"), ".1%")
     return (
-        Chart([cells], Axis(tr("Predicted class"), names=levels), classes),
-        Chart([shares], Axis(names=[name for name, _ in scores]), classes, weight=0.75),
+        Chart([count_heat(confusion.counts, pick)], Axis(tr("Predicted class"), names=levels), classes),
+        Chart([shares], Axis(names=list(scores)), classes, weight=0.75),
     )
 
 
 def mistakes_chart(
-    progress: Progress,
     space: Space,
-    rows: np.ndarray,
-    predicted: np.ndarray,
+    predictions: Predictions,
+    progress: Progress,
+    candidate: int = 0,
     pick: Callable[[int], Effect] | None = None,
 ) -> Chart:
     """The rows that were got wrong: as images, or ringed among the others. `pick` takes a row number."""
-    data, levels = space.data, space.target.levels
-    wrong = np.flatnonzero(predicted != space.target.values[rows])
-    title = tr("{n:,} {n:mistake|mistakes}", n=len(wrong))
-    picked = (lambda place: pick(int(rows[wrong[place]]))) if pick else None
+    data = space.data
+    is_wrong = predictions.predicted[:, candidate] != predictions.truth
+    rows = predictions.rows[is_wrong]
+    called = predictions.predicted[is_wrong, candidate]
+    title = tr("{n:,} {n:mistake|mistakes}", n=len(rows))
+    picked = (lambda index: pick(int(rows[index]))) if pick else None
 
-    def caption(place: int) -> str:
-        return f"{brief(space.target.text(rows[wrong[place]]))} → {brief(levels[predicted[wrong[place]]])}"
+    def caption(index: int) -> str:
+        return f"{brief(space.target.text(rows[index]))} → {brief(space.target.levels[called[index]])}"
 
-    if data.images is not None and len(wrong):
-        shown = min(len(wrong), 32)
-        title += "" if shown == len(wrong) else tr("; the first {n}", n=shown)
-        return row_gallery(data, rows[wrong[:shown]], list(map(caption, range(shown))), title, pick=picked)
-    points, places = plane_points(space, progress, faint=True, size=0.8), np.zeros(len(data), int)
-    places[space.all_rows] = np.arange(len(space.all_rows))
-    rings = Points(
-        points.xy[places[rows[wrong]]], "ink", rows=rows[wrong], marker="ring", hover=caption, pick=picked, size=0.8
-    )
+    if data.images is not None and len(rows):
+        shown = rows[:MOST_MISTAKES]
+        if len(shown) < len(rows):
+            title += tr("; the first {n}", n=len(shown))
+        return row_gallery(data, shown, list(map(caption, range(len(shown)))), title, pick=picked)
+    xy = space.plane(progress).xy
+    indices = np.zeros(len(data), int)
+    indices[space.all_rows] = np.arange(len(space.all_rows))
+    points = coloured(xy, space.all_rows, space.target, faint=True, size=style.SMALL)
+    rings = Points(xy[indices[rows]], style.INK, rows=rows, marker="ring", hover=caption, pick=picked, size=style.SMALL)
     return plane_chart(space, [points, rings], title=title)
 
 
-def predict_button(space: Space, predict: Callable[[np.ndarray, Progress], np.ndarray]) -> Button:
-    """`predict` gives codes or amounts for rows of the space."""
-
-    return Button(tr("Predict a file…"), Predict(partial(predicted_rows, space, predict)))
+def predict_button(result: Predictor) -> Button:
+    return Button(tr("Predict a file…"), Predict(result.predicted_table))

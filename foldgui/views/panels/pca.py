@@ -1,39 +1,33 @@
 """The PCA panel."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
 
 import numpy as np
 
-from foldgui.analyses.pca import PcaResult
+from foldgui.analyses.kmeans import KMeans
+from foldgui.analyses.pca import Pca, PcaResult
+from foldgui.analyses.reconstruction import Reconstruction, ReconstructionResult
+from foldgui.analyses.scree import Scree, ScreeResult
 from foldgui.base.settings import setting
-from foldgui.base.text import brief, mark, tr
-from foldgui.compute.pca import scatter_matrix
+from foldgui.base.text import brief, mark, sentences, tr
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.project.work import Work
+from foldgui.views import style
 from foldgui.views.effects import Change, Edit, Effect
+from foldgui.views.panels import parts
 from foldgui.views.panels.overlays import ellipses, strongest_arrows
-from foldgui.views.panels.parts import as_images, coloured, histogram, like_pixels, strongest
 from foldgui.views.panels.solid import Solid, TurnOptions
-from foldgui.views.picture import (
-    Axis,
-    Bars,
-    Button,
-    Chart,
-    Gallery,
-    Heat,
-    Labels,
-    Layer,
-    Line,
-    Picture,
-    Ramp,
-    Rule,
-)
-from foldgui.views.scene import PanelPlan, Scene, View
+from foldgui.views.picture import Axis, Bars, Button, Chart, Gallery, Heat, Labels, Layer, Line, Picture, Ramp, Rule
+from foldgui.views.scene import PanelPlan, Query, Scene, View
 
-CLUSTERS, NOTHING = "\0clusters", "\0nothing"  # no column has such a name
-MOST_GROUPED = 60
+CLUSTERS = "\0clusters"  # no column has such a name
+NOTHING = "\0nothing"
+MOST_GROUPED = 60  # features
+MOST_NAMED = 100  # rows
+FEW_ROWS = 60  # up to which they are named unasked
+ARROW_REACH = 0.75  # of the longest arrow, as a share of the cloud's radius
 TABLES = {
     "variances": mark("Variances"),
     "directions": mark("Directions"),
@@ -53,10 +47,9 @@ CONVENTIONS = {
 
 
 def _colourings(data: Dataset) -> dict[str, str]:
-    columns = [
-        c for c in data.columns if c.kind in ("number", "category") and not (data.image_shape and c.role == "feature")
-    ]
-    return {NOTHING: tr("Nothing"), CLUSTERS: tr("k-means cluster")} | {c.name: c.name for c in columns[:1000]}
+    columns = [column for column in data.columns if not (data.image_shape and column.role == "feature")]
+    names = [column.name for column in columns if column.kind in ("number", "category")][:1000]
+    return {NOTHING: tr("Nothing"), CLUSTERS: tr("k-means cluster")} | dict(zip(names, names))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,266 +85,297 @@ class Options(TurnOptions):
     table: str = setting("variances", mark("Table"), mark("Which numbers to show."), choices=TABLES)
 
 
-def _at_least(scene: Scene, count: int) -> PcaResult:
-    enough = len(scene.result.names) >= min(count, scene.result.most_components)
-    return scene.result if enough else scene.run(replace(scene.analysis, components=count))
+PcaScene = Scene[PcaResult, Options]
 
 
-def _scores(result: PcaResult, places: list[int]) -> np.ndarray:
-    """Training rows, then test rows; zeros for components that the data lack."""
-    scores = np.zeros((len(result.space.all_rows), len(places)))
-    for column, place in enumerate(places):
-        if place < len(result.names):
-            scores[:, column] = np.concatenate([result.scores[:, place], result.test_scores[:, place]])
-    return scores
+def _about(work: Work, numbers: list[int]) -> Query:
+    """PCA with at least the components that are drawn, and a finding about just those."""
+    pca = work.analysis(Pca)
+    numbers = sorted(set(numbers))
+    n_components = max(pca.components, *numbers)
+    about = None if len(numbers) == n_components else ",".join(map(str, numbers))
+    return Query(replace(pca, components=n_components, about=about), work.data)
 
 
-def _label(result: PcaResult, place: int) -> str:
-    return f"{result.names[place]} ({result.variance_ratio[place]:.1%})" if place < len(result.names) else ""
+def _about_plane(work: Work, options: Options) -> Query:
+    return _about(work, [options.across, options.up])
 
 
-def _colouring(scene: Scene) -> Column | None:
-    name, data = scene.options.colour, scene.data
+def _about_solid(work: Work, options: Options) -> Query:
+    return _about(work, [1, 2, 3])
+
+
+def _drawn_indices(scene: PcaScene) -> list[int]:
+    """Of the components across and up. Data of one column are drawn against a second that they lack."""
+    n_components = len(scene.result.names)
+    return [min(scene.options.across, n_components) - 1, min(scene.options.up, max(n_components, 2)) - 1]
+
+
+def _signs(options: Options) -> np.ndarray:
+    return np.where([options.flip_across, options.flip_up], -1, 1)
+
+
+def _columns(values: np.ndarray, indices: list[int]) -> np.ndarray:
+    """Of `values` (anything, components), with zeros for the components that the data lack."""
+    chosen = np.zeros((len(values), len(indices)), order="F")
+    for column, index in enumerate(indices):
+        if index < values.shape[1]:
+            chosen[:, column] = values[:, index]
+    return chosen
+
+
+def _scores(result: PcaResult, indices: list[int]) -> np.ndarray:
+    """Training rows, then test rows."""
+    return np.asfortranarray(np.concatenate([_columns(result.scores, indices), _columns(result.test_scores, indices)]))
+
+
+def _label(result: PcaResult, index: int) -> str:
+    return f"{result.names[index]} ({result.variance_ratio[index]:.1%})" if index < len(result.names) else ""
+
+
+def _colouring(scene: PcaScene) -> Column | None:
+    name = scene.options.colour
+    data = scene.data
     if name == CLUSTERS:
-        clusters = scene.run(scene.work.analysis("kmeans"))
+        clusters = scene.run(scene.work.analysis(KMeans))
         codes = np.full(len(data), -1)
         codes[clusters.space.all_rows] = clusters.all_labels()
         return Column.of_codes("", codes, clusters.names)
-    return None if name == NOTHING else data.column(name) if name and data.has(name) else data.target
+    if name == NOTHING:
+        return None
+    return data.column(name) if name and data.has(name) else data.target
 
 
-def _picture(scene: Scene, charts: list[Chart], sentence: str, **rest: Any) -> Picture:
-    result, most = scene.result, min(scene.result.most_components, 200)
+def _with_controls(picture: Picture, result: PcaResult, work: Work) -> Picture:
+    """The buttons act on the components that are kept, though more may be drawn."""
+    pca = work.analysis(Pca)
+    n_kept = min(pca.components, len(result.names))
 
-    def added(work: Work) -> Work:
-        data = scene.data
-        for name, values in zip(result.names, np.concatenate([result.scores, result.test_scores]).T):
+    def with_scores(now: Work) -> Work:
+        data = now.data
+        for name, values in zip(result.names, _scores(result, list(range(n_kept))).T):
             data = data.with_added(name, result.space.all_rows, values)
-        return work.with_added_columns(data)
+        return now.with_added_columns(data)
 
-    tops = {"components": most, "across": min(most, 20), "up": min(most, 20)}
-    fold = {"fold": len(result.names), "fold_kind": "pca" if scene.analysis.kernel == "linear" else "kernel"}
+    fold = {"fold": n_kept, "fold_kind": pca.fold_kind, "fold_gamma": pca.gamma}
     buttons = [
-        Button(tr("Add scores to the table"), Edit(added)),
-        Button(tr("Fold the other panels to {n}", n=len(result.names)), Change(fold)),
+        Button(tr("Add scores to the table"), Edit(with_scores)),
+        Button(tr("Fold the other panels to {n}", n=n_kept), Change(fold)),
     ]
-    return Picture(charts, sentence, buttons=buttons, tops=tops, **rest)
+    most = result.most_components
+    return replace(
+        picture, buttons=buttons, tops={"components": min(most, 200), "across": min(most, 20), "up": min(most, 20)}
+    )
 
 
-def _pair(scene: Scene) -> tuple[PcaResult, list[int], np.ndarray, str]:
-    """A result that has the two components that are drawn; their places, signs, and share in words."""
+def scores(scene: PcaScene, biplot: bool = False) -> Picture:
+    result = scene.result
     options = scene.options
-    result = _at_least(scene, max(options.across, options.up))
-    places = [min(asked, max(len(result.names), least)) - 1 for asked, least in ((options.across, 1), (options.up, 2))]
-    return result, places, np.where([options.flip_across, options.flip_up], -1, 1), result.kept_by(places)
-
-
-def scores(scene: Scene, biplot: bool = False) -> Picture:
-    result, places, signs, sentence = _pair(scene)
-    xy, by = _scores(result, places) * signs, _colouring(scene)
-    points = coloured(xy, result.space.all_rows, by, faint=biplot and len(xy) > 1000)
+    indices = _drawn_indices(scene)
+    xy = _scores(result, indices) * _signs(options)
+    points = parts.coloured(xy, result.space.all_rows, _colouring(scene), faint=biplot and len(xy) > 1000)
     layers: list[Layer] = [points]
-    if scene.options.ellipses != "none" and points.names:
-        layers += ellipses(points, scene.options.ellipses, named=not biplot)
-        if scene.options.ellipses == "rows":
-            sentence += " " + tr("Each ellipse holds 95% of a normal fitted to its class.")
+    remarks = []
+    if options.ellipses != "none" and points.names:
+        layers += ellipses(points, of_means=options.ellipses == "mean", named=not biplot)
+        if options.ellipses == "rows":
+            remarks.append(tr("Each ellipse holds 95% of a normal fitted to its class."))
         else:
-            sentence += " " + tr("Each ellipse is the 95% confidence region for its class's mean.")
+            remarks.append(tr("Each ellipse is the 95% confidence region for its class's mean."))
     if biplot:
-        arrows, remark = strongest_arrows(
-            result, result.directions * np.sqrt(result.variances)[:, None], places, scene.options.arrows
-        )
-        factor = (
-            0.75 * np.quantile(np.hypot(*xy[:: max(len(xy) // 5000, 1)].T), 0.98) / (np.hypot(*arrows.xy.T).max() or 1)
-        )
-        layers.append(replace(arrows, xy=arrows.xy * signs * factor))
-        sentence += " " + tr("Arrows are the loadings, {factor:.3g} times as long.", factor=factor) + remark
-    if scene.options.row_names == "on" or (
-        scene.options.row_names == "few" and scene.data.ids and len(xy) <= 60 and not biplot
-    ):
-        outermost = np.argsort(-np.hypot(*xy.T))[:100]
+        tips = _columns(result.loadings.T, indices) * _signs(options)
+        arrows, remark = strongest_arrows(tips, result.space.names, options.arrows)
+        radius = np.quantile(np.hypot(*xy[:: max(len(xy) // 5000, 1)].T), 0.98)
+        factor = ARROW_REACH * radius / (np.hypot(*arrows.xy.T).max() or 1)
+        layers.append(replace(arrows, xy=arrows.xy * factor))
+        remarks += [tr("Arrows are the loadings, {factor:.3g} times as long.", factor=factor), remark]
+    has_few_names = scene.data.ids and len(xy) <= FEW_ROWS and not biplot
+    if options.row_names == "on" or (options.row_names == "few" and has_few_names):
+        outermost = np.argsort(-np.hypot(*xy.T))[:MOST_NAMED]
         layers.append(Labels(xy[outermost], list(map(scene.data.row_name, result.space.all_rows[outermost]))))
-    x, y = (Axis(_label(result, place)) for place in places)
-    return _picture(scene, [Chart(layers, x, y, equal=True)], sentence)
+    x, y = (Axis(_label(result, index)) for index in indices)
+    return _with_controls(Picture([Chart(layers, x, y, equal=True)], sentences(*remarks)), result, scene.work)
 
 
-def circle(scene: Scene) -> Picture:
-    result, places, signs, sentence = _pair(scene)
-    arrows, remark = strongest_arrows(result, result.correlations, places, scene.options.arrows)
-    turn = np.linspace(0, 2 * np.pi, 120)
-    ring = Line(np.cos(turn), np.sin(turn), "soft", width=1, decor=True)
-    x, y = (Axis(_label(result, place), (-1.15, 1.15)) for place in places)
-    sentence += " " + tr("An arrow near the circle is a feature that this plane shows well.") + remark
-    return _picture(scene, [Chart([ring, replace(arrows, xy=arrows.xy * signs)], x, y, equal=True)], sentence)
+def circle(scene: PcaScene) -> Picture:
+    result = scene.result
+    indices = _drawn_indices(scene)
+    tips = _columns(result.correlations.T, indices) * _signs(scene.options)
+    arrows, remark = strongest_arrows(tips, result.space.names, scene.options.arrows)
+    angles = np.linspace(0, 2 * np.pi, 120)
+    ring = Line(np.cos(angles), np.sin(angles), style.SOFT, width=style.THIN, decor=True)
+    x, y = (Axis(_label(result, index), (-1.15, 1.15)) for index in indices)
+    sentence = sentences(tr("An arrow near the circle is a feature that this plane shows well."), remark)
+    return _with_controls(Picture([Chart([ring, arrows], x, y, equal=True)], sentence), result, scene.work)
 
 
-def solid(scene: Scene) -> Picture:
-    result = _at_least(scene, 3)
-    xyz = scene.once(result, lambda: np.asfortranarray(_scores(result, [0, 1, 2])))
+def solid(scene: PcaScene) -> Picture:
+    result = scene.result
+    xyz = scene.once(result.folded, lambda: _scores(result, [0, 1, 2]))
     box = Solid(xyz.min(axis=0), xyz.max(axis=0), scene.options, true_shape=True)
-    chart = box.chart(
-        [coloured(box.flat(xyz), result.space.all_rows, _colouring(scene))], [_label(result, n) for n in range(3)]
-    )
-    return _picture(scene, [chart], result.kept_by(range(3)), hint=tr("Drag to turn."))
+    points = parts.coloured(box.flat(xyz), result.space.all_rows, _colouring(scene))
+    chart = box.chart([points], [_label(result, index) for index in range(3)])
+    return _with_controls(Picture([chart], hint=tr("Drag to turn.")), result, scene.work)
 
 
-def scree(scene: Scene) -> Picture:
-    kept = len(scene.result.names)
-    # Every variance comes free, unless the table is both long and wide.
-    result = (
-        scene.result
-        if len(scene.result.fold.variances) >= min(scene.result.most_components, 50)
-        else _at_least(scene, 50)
-    )
-    shares = result.fold.variances[: min(result.most_components, max(50, -(-kept // 50) * 50))] / result.fold.total
+def scree(scene: Scene[ScreeResult, Options]) -> Picture:
+    result = scene.result
+    shares = result.shares
+    n_kept = len(result.pca.names)
     numbers = np.arange(len(shares)) + 1
 
     def cut(at: float) -> Effect:
         return Change({"components": int(np.clip(round(at - 0.5), 1, len(shares)))})
 
-    def drawn(chance: np.ndarray | None) -> Picture:
-        layers: list[Layer] = [Bars(numbers, shares, 0.8, np.where(numbers <= kept, 0, -1), tr("Share"))]
-        layers.append(Line(numbers, shares.cumsum(), 1, tr("Cumulative share"), dots=len(shares) <= 30))
-        sentence = scene.result.finding()
-        if chance is not None:
-            by_chance = chance[: len(shares)] / result.fold.total
-            layers.append(Line(numbers[: len(by_chance)], by_chance, "ink", tr("By chance"), 1.3, dashed=True))
-            sentence += " " + tr("Parallel analysis suggests {n}.", n=result.suggested(chance))
-        layers.append(Rule(kept + 0.5, tr("Keep {n}", n=kept), move=cut))
-        x = Axis(tr("Component"), (0.4, len(shares) + 0.6), whole=True)
-        return _picture(scene, [Chart(layers, x, Axis(tr("Share of the variance"), (0, 1.04), percent=True))], sentence)
-
-    def shuffled() -> np.ndarray:
-        scene.preview(drawn(None))
-        return result.chance_variances(scene.quiet)
-
-    return drawn(scene.once(result.space, shuffled) if scene.analysis.kernel == "linear" else None)
+    layers: list[Layer] = [
+        Bars(numbers, shares, 0.8, np.where(numbers <= n_kept, style.MAIN, style.GREY), tr("Share")),
+        Line(numbers, shares.cumsum(), style.SECOND, tr("Cumulative share"), dots=len(shares) <= 30),
+    ]
+    if result.chance_shares is not None:
+        by_chance = result.chance_shares[: len(shares)]
+        layers.append(parts.reference(numbers[: len(by_chance)], by_chance, tr("By chance")))
+    layers.append(Rule(n_kept + 0.5, tr("Keep {n}", n=n_kept), move=cut))
+    x = Axis(tr("Component"), (0.4, len(shares) + 0.6), whole=True)
+    y = Axis(tr("Share of the variance"), (0, 1.04), percent=True)
+    return _with_controls(Picture([Chart(layers, x, y)]), result.pca, scene.work)
 
 
-def groups(scene: Scene) -> Picture:
-    """PCA as a clustering of columns."""
-    result: PcaResult = scene.result
-    strength, x = np.abs(result.correlations), result.space.x
-    order = np.argsort(-strength.max(axis=0), kind="stable")[:MOST_GROUPED]
-    order = order[np.argsort(strength.argmax(axis=0)[order], kind="stable")]
-    follows = strength.argmax(axis=0)[order]
-    scatter = scatter_matrix(x[:, order], scene.quiet)[1]
-    spread = np.sqrt(np.where(scatter.diagonal() > 0, scatter.diagonal(), np.nan))
-    layers: list[Layer] = [Heat(scatter / spread / spread[:, None], Ramp(-1, 1, tr("Correlation"), "signed"), ".2f")]
-    for group in np.unique(follows):
-        low, high = np.flatnonzero(follows == group)[[0, -1]] + (-0.5, 0.5)
-        layers.append(
-            Line(np.array([low, high, high, low, low]), np.array([low, low, high, high, low]), decor=True, width=2.5)
-        )
-    names = [result.space.names[place] for place in order]
-    left = [f"{result.names[group]} · {name}" for name, group in zip(names, follows)]
+def groups(scene: PcaScene) -> Picture:
+    result = scene.result
+    found = result.column_groups(MOST_GROUPED, scene.progress)
+    layers: list[Layer] = [Heat(found.correlations, Ramp(-1, 1, tr("Correlation"), "signed"), ".2f")]
+    for component in np.unique(found.components):
+        low, high = np.flatnonzero(found.components == component)[[0, -1]] + (-0.5, 0.5)
+        square = np.array([[low, low], [high, low], [high, high], [low, high], [low, low]])
+        layers.append(Line(square[:, 0], square[:, 1], decor=True, width=style.BOLD))
+    names = [result.space.names[index] for index in found.features]
+    left = [f"{result.names[component]} · {name}" for name, component in zip(names, found.components)]
     sentence = tr(
         "Each feature is grouped under the component that it follows most closely, as rows are under a centre."
     )
-    if x.shape[1] > len(order):
-        sentence += " " + tr("The {n} strongest of {all:,} features are drawn.", n=len(order), all=x.shape[1])
-    return _picture(scene, [Chart(layers, Axis(names=names), Axis(names=left, flipped=True))], sentence)
+    if (n_features := len(result.space.names)) > len(names):
+        sentence = sentences(
+            sentence, tr("The {n} strongest of {all:,} features are drawn.", n=len(names), all=n_features)
+        )
+    chart = Chart(layers, Axis(names=names), Axis(names=left, flipped=True))
+    return _with_controls(Picture([chart], sentence), result, scene.work)
 
 
-def directions(scene: Scene) -> Picture:
-    result = _at_least(scene, 24 if scene.data.image_shape else 1)
+def directions(scene: PcaScene) -> Picture:
+    result = scene.result.with_components(24 if scene.data.image_shape else 1, scene.progress)
     sentence = tr(CONVENTIONS["directions"])
-    if (images := as_images(scene.data, result.directions[:60])) is not None:
-        reach = float(np.abs(images).max())
-        gallery = Gallery(
-            images, [_label(result, place) for place in range(len(images))], ramp=Ramp(-reach, reach, kind="signed")
-        )
-        return _picture(scene, [Chart([gallery], bare=True)], f"{sentence} {tr('Red is positive and blue negative.')}")
-    charts = [
-        strongest(row, result.space.names, "", _label(result, place)) for place, row in enumerate(result.directions[:4])
-    ]
-    return _picture(scene, charts, sentence, columns=2)
-
-
-def unfold(scene: Scene) -> Picture:
-    result: PcaResult = scene.result
-    space, kept = result.space, len(result.names)
-    title = tr("From {n} {n:component|components}", n=kept)
-    if (real := as_images(scene.data, space.prepared.unscaled(space.rows[:12]))) is not None:
-        rebuilt = like_pixels(scene.data, result.reconstructed(result.scores[:12]).reshape(real.shape))
-        sides = [
-            Chart([Gallery(images, rows=space.rows[:12])], title=name, bare=True)
-            for name, images in ((tr("Original"), real), (title, rebuilt))
+    images = parts.as_images(scene.data, result.directions[: parts.MOST_IMAGES])
+    if images is None:
+        first = enumerate(result.directions[:4])
+        charts = [
+            parts.strongest(direction, result.space.names, "", _label(result, index)) for index, direction in first
         ]
-    else:
-        # The two features that the next component would help the most, so that the loss can be seen.
-        pair = np.resize(np.argsort(-np.abs(_at_least(scene, 2).directions[:2]).sum(axis=0), kind="stable")[:2], 2)
-        scaling, axes = space.prepared.scaling, result.axes
-        xys = [space.x[:, pair].astype(np.float64), result.scores @ axes.directions[:, pair] + axes.mean[pair]]
-        if scaling.centre is not None and scaling.spread is not None:
-            xys = [xy * scaling.spread[pair] + scaling.centre[pair] for xy in xys]
-        ends = np.array([xys[0].min(axis=0), xys[0].max(axis=0)])
-        x, y = (
-            Axis(brief(space.names[p]), (a - (b - a) / 10 - 1e-9, b + (b - a) / 10 + 1e-9))
-            for p, (a, b) in zip(pair, ends.T)
-        )
-        sides = [
-            Chart([coloured(xy, space.rows, scene.data.target)], x, y, name)
-            for name, xy in zip((tr("Original"), title), xys)
-        ]
-    blank = Chart((), Axis(tr("Row")), Axis(tr("Squared error")))
-    if space.x.size > 10**6:
-        scene.preview(_picture(scene, [*sides, blank, blank], result.finding(), columns=2))
-    errors, rows = result.errors(scene.quiet), space.all_rows
-    each = replace(coloured(np.column_stack([rows + 1, errors]), rows, scene.data.target, size=0.8), names=())
-    charts = [
-        *sides,
-        replace(blank, layers=[each]),
-        Chart([histogram(errors)], Axis(tr("Squared error")), Axis(tr("Rows"), whole=True)),
-    ]
-    worst = scene.data.row_name(rows[errors.argmax()])
-    return _picture(scene, charts, f"{result.finding()} {tr('Row {name} is rebuilt worst.', name=worst)}", columns=2)
-
-
-def tables(scene: Scene) -> Picture:
-    result, which = scene.result, scene.options.table
-    if which == "scores":
-        return _picture(scene, [], tr(CONVENTIONS[which]), table=result.score_table(), table_rows=result.space.all_rows)
-    wide = _at_least(scene, 10)
-    return _picture(
-        scene,
-        [],
-        tr(CONVENTIONS[which]),
-        table=wide.variance_table() if which == "variances" else wide.feature_table(which),
+        return _with_controls(Picture(charts, sentence, columns=2), result, scene.work)
+    reach = float(np.abs(images).max())
+    captions = [_label(result, index) for index in range(len(images))]
+    chart = parts.gallery_chart(Gallery(images, captions, ramp=Ramp(-reach, reach, kind="signed")))
+    return _with_controls(
+        Picture([chart], sentences(sentence, tr("Red is positive and blue negative."))), result, scene.work
     )
 
 
-_PLANE = ("flip_across", "flip_up")
+def unfold(scene: Scene[ReconstructionResult, Options]) -> Picture:
+    result = scene.result
+    rows = result.pca.space.all_rows
+    by_row = by_size = Chart((), Axis(tr("Row")), Axis(tr("Squared error")))
+    if len(result.errors):
+        points = parts.coloured(np.column_stack([rows + 1, result.errors]), rows, scene.data.target, size=style.SMALL)
+        by_row = replace(by_row, layers=[replace(points, names=())])
+        by_size = Chart([parts.histogram(result.errors)], Axis(tr("Squared error")), Axis(tr("Rows"), whole=True))
+    return _with_controls(Picture([*_before_and_after(scene), by_row, by_size], columns=2), result.pca, scene.work)
+
+
+def _before_and_after(scene: Scene[ReconstructionResult, Options]) -> list[Chart]:
+    pca = scene.result.pca
+    space = pca.space
+    titles = (tr("Original"), tr("From {n} {n:component|components}", n=len(pca.names)))
+    images = parts.as_images(scene.data, space.filled.x[:12])
+    if images is not None:
+        rebuilt = parts.like_pixels(scene.data, pca.reconstructed(pca.scores[:12]).reshape(images.shape))
+        galleries = [Gallery(side, rows=space.rows[:12]) for side in (images, rebuilt)]
+        return list(map(parts.gallery_chart, galleries, titles))
+    # The two features that weigh most in the first plane, so that the loss can be seen.
+    weights = np.abs(pca.with_components(2, scene.progress).directions[:2]).sum(axis=0)
+    pair = np.resize(np.argsort(-weights, kind="stable")[:2], 2)
+    sides = scene.result.of_features(pair)
+    x, y = (Axis(brief(space.names[index]), parts.padded(real, 0.1)) for index, real in zip(pair, sides[0].T))
+    return [Chart([parts.coloured(xy, space.rows, scene.data.target)], x, y, title) for title, xy in zip(titles, sides)]
+
+
+def tables(scene: PcaScene) -> Picture:
+    result = scene.result
+    which = scene.options.table
+    picture = Picture(sentence=tr(CONVENTIONS[which]))
+    if which == "scores":
+        picture = replace(picture, table=result.score_table(), table_rows=result.space.all_rows)
+    else:
+        wide = result.with_components(10, scene.progress)
+        picture = replace(
+            picture, table=wide.variance_table() if which == "variances" else wide.feature_tables()[which]
+        )
+    return _with_controls(picture, result, scene.work)
+
+
+_FLIPS = ("flip_across", "flip_up")
+_KEPT = ("components", "scale")
 PANEL = PanelPlan(
-    "pca",
-    mark("PCA"),
-    Options,
-    (
+    name="pca",
+    title=mark("PCA"),
+    options=Options,
+    manual="pca",
+    views=(
         View(
-            "scores",
-            mark("Scores"),
-            "pca",
-            scores,
-            ("across", "up", "colour", "scale"),
-            ("ellipses", "row_names", *_PLANE),
-            reads=("kmeans",),
+            name="scores",
+            title=mark("Scores"),
+            analysis=Pca,
+            query=_about_plane,
+            draw=scores,
+            sight=("across", "up", "colour", "scale"),
+            more=("ellipses", "row_names", *_FLIPS),
+            also_reads=(KMeans,),
         ),
         View(
-            "biplot",
-            mark("Biplot"),
-            "pca",
-            lambda scene: scores(scene, biplot=True),
-            ("arrows", "colour", "ellipses", "scale"),
-            ("across", "up", "row_names", *_PLANE),
-            reads=("kmeans",),
+            name="biplot",
+            title=mark("Biplot"),
+            analysis=Pca,
+            query=_about_plane,
+            draw=partial(scores, biplot=True),
+            sight=("arrows", "colour", "ellipses", "scale"),
+            more=("across", "up", "row_names", *_FLIPS),
+            also_reads=(KMeans,),
         ),
-        View("circle", mark("Circle"), "pca", circle, ("across", "up", "arrows", "scale"), _PLANE, ("components",)),
-        View("solid", mark("3-D"), "pca", solid, ("colour", "yaw", "pitch", "scale"), reads=("kmeans",)),
-        View("scree", mark("Scree"), "pca", scree, ("components", "scale")),
-        View("directions", mark("Directions"), "pca", directions, ("components", "scale")),
-        View("groups", mark("Column groups"), "pca", groups, ("components", "scale")),
-        View("unfold", mark("Unfold"), "pca", unfold, ("components", "scale")),
-        View("tables", mark("Tables"), "pca", tables, ("table", "components", "scale")),
+        View(
+            name="circle",
+            title=mark("Circle"),
+            analysis=Pca,
+            query=_about_plane,
+            draw=circle,
+            sight=("across", "up", "arrows", "scale"),
+            more=_FLIPS,
+            hides=("components",),
+        ),
+        View(
+            name="solid",
+            title=mark("3-D"),
+            analysis=Pca,
+            query=_about_solid,
+            draw=solid,
+            sight=("colour", "yaw", "pitch", "scale"),
+            also_reads=(KMeans,),
+        ),
+        View(name="scree", title=mark("Scree"), analysis=Scree, draw=scree, sight=_KEPT),
+        View(
+            name="directions", title=mark("Directions"), analysis=Pca, draw=directions, sight=_KEPT, has_finding=False
+        ),
+        View(name="groups", title=mark("Column groups"), analysis=Pca, draw=groups, sight=_KEPT, has_finding=False),
+        View(name="unfold", title=mark("Unfold"), analysis=Reconstruction, draw=unfold, sight=_KEPT),
+        View(
+            name="tables", title=mark("Tables"), analysis=Pca, draw=tables, sight=("table", *_KEPT), has_finding=False
+        ),
     ),
-    "pca",
 )

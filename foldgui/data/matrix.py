@@ -1,4 +1,7 @@
-"""From a table to the matrix that an analysis sees. All that is fitted is fitted on training rows."""
+"""From a table to a matrix of numbers: which rows take part, logarithms, and indicators for categories.
+
+Nothing is fitted here. Gaps that are to be filled stay NaN; filling and scaling are steps, in `methods`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,74 +10,63 @@ from functools import cached_property
 import numpy as np
 
 from foldgui.base.problem import Notes, Problem
-from foldgui.base.progress import Progress, silent, stage
-from foldgui.base.text import listing, mark
-from foldgui.base.threads import for_each, row_spans, serial_blas
+from foldgui.base.progress import Progress, silent
+from foldgui.base.text import listing
+from foldgui.base.threads import for_each, row_spans
 from foldgui.data.arrays import may_have_gaps, mostly_empty
 from foldgui.data.column import Column, number_matrix
 from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_cells
-from foldgui.data.scaling import Scaling, constant_columns
-from foldgui.data.splits import Units
+from foldgui.data.splits import Groups
 
 MOST_DROPPED = 0.1  # the share of rows that gaps may cost before they are filled instead
-SCALED = {
-    "standard": mark("Standardised."),
-    "range": mark("Scaled to the range 0 to 1."),
-    "none": mark("Not scaled."),
-}
 
 
 @dataclass(frozen=True, eq=False)
-class Prepared:
-    """Training and test rows as matrices, with the recipe that made them."""
-
+class TableMatrix:
     data: Dataset
-    names: tuple[str, ...]  # of the matrix columns; a category has one for each level
+    names: tuple[str, ...]  # of the columns of `x`; a category has one for each level
     rows: np.ndarray  # the row numbers of `x`
-    x: np.ndarray
+    x: np.ndarray  # (training rows, columns)
     test_rows: np.ndarray
     test_x: np.ndarray
-    scaling: Scaling
+    has_gaps: bool  # in `x` or `test_x`
     notes: Notes
 
     @cached_property
-    def units(self) -> Units:
+    def groups(self) -> Groups:
         """Of the training rows."""
-        return self.data.units(self.rows)
+        return self.data.groups(self.rows)
 
-    def matrix_of(self, other: Dataset) -> np.ndarray:
-        """Every row of another table, prepared as the training rows were. Gaps are filled."""
-        return self.scaling.apply(_encoded(self.data.features, self.data.matched(other)))
+    def encoded(self, other: Dataset) -> np.ndarray:
+        """Every row of another table, with the columns of `x`."""
+        return _encoded(self.data.features, self.data.matched(other))
 
-    def unscaled(self, rows: np.ndarray) -> np.ndarray:
-        """Some rows with their gaps filled, in the units of the table."""
-        return self.scaling.filled(_take(_encoded(self.data.features, self.data), rows))
-
-    def as_dataset(self, name: str, x: np.ndarray, target: np.ndarray | None) -> Dataset:
-        """Rows of the prepared kind as a table in the original units. `target` holds codes or amounts."""
-        values, features = self.scaling.undo(x), self.data.features
-        block = None if self.data.images is None else features[0].block
-        if block is not None and block.dtype == np.uint8:
-            values = values.round().clip(0, 255).astype(np.uint8)
-        values, columns, place = np.array(values), [], 0
+    def as_dataset(self, name: str, x: np.ndarray, y: np.ndarray | None) -> Dataset:
+        """The reverse, for rows `x` (rows, columns) that a model has made. `y` holds class codes or numbers."""
+        features = self.data.features
+        pixels = None if self.data.images is None else features[0].block
+        if pixels is not None and pixels.dtype == np.uint8:
+            x = x.round().clip(0, 255).astype(np.uint8)
+        values = np.array(x)
+        columns = []
+        index = 0
         for feature in features:
-            if feature.kind != "number":
-                codes = values[:, place : place + len(feature.levels)].argmax(axis=1)
-                columns.append(replace(feature, block=codes.astype(np.int32)[:, None], slot=0))
-            else:
+            if feature.kind == "number":
                 if feature.log_shift is not None:
-                    values[:, place] = np.maximum(10 ** values[:, place] - feature.log_shift, 0)
-                columns.append(replace(feature, block=values, slot=place))
-            place += max(len(feature.levels), 1)
-        if target is not None and self.data.target:
-            columns.append(replace(self.data.target, block=target[:, None], slot=0))
-        shape = self.data.image_shape if block is not None and block.shape[1] == place else None
+                    values[:, index] = np.maximum(10 ** values[:, index] - feature.log_shift, 0)
+                columns.append(replace(feature, block=values, slot=index))
+            else:
+                codes = values[:, index : index + len(feature.levels)].argmax(axis=1)
+                columns.append(replace(feature, block=codes.astype(np.int32)[:, None], slot=0))
+            index += n_encoded([feature])
+        if y is not None and self.data.target:
+            columns.append(replace(self.data.target, block=y[:, None], slot=0))
+        shape = self.data.image_shape if pixels is not None and pixels.shape[1] == index else None
         return Dataset.of_columns(name, columns, image_shape=shape, hints=self.data.hints)
 
 
-@serial_blas()
-def prepare(data: Dataset, scale: str, *, needs_target: bool = False, progress: Progress = silent) -> Prepared:
+def table_matrix(data: Dataset, *, needs_target: bool = False, progress: Progress = silent) -> TableMatrix:
     if not data.features:
         raise Problem("no_features", "There are no features. Give a column of numbers the role Feature.")
     notes: list[Problem] = []
@@ -83,30 +75,33 @@ def prepare(data: Dataset, scale: str, *, needs_target: bool = False, progress: 
         notes.append(Problem("rows_left_out", "{n:,} {n:row|rows} left out by choice.", n=n))
     if needs_target:
         usable = _with_target(data, usable, notes)
-    if empty := mostly_empty([c for c in data.columns if c.role == "ignored" and c.kind == "number"]):
+    ignored = [column for column in data.columns if column.role == "ignored" and column.kind == "number"]
+    if empty := mostly_empty(ignored):
         names = listing(column.name for column in empty)
         notes.append(Problem("empty_columns", "Ignored as mostly empty: {names}.", names=names))
-
-    raw = _encoded(data.features, data)
-    usable, filling = _settle_gaps(data, raw, usable, notes)
-    rows, test_rows = np.flatnonzero(usable & ~data.test), np.flatnonzero(usable & data.test)
+    matrix = _encoded(data.features, data)
+    usable, has_gaps = _settle_gaps(data, matrix, usable, notes)
+    rows = np.flatnonzero(usable & ~data.test)
+    test_rows = np.flatnonzero(usable & data.test)
     if len(rows) == 0:
         raise Problem("no_rows", "No training rows are left. Bring rows back, or fill their gaps.")
-
-    if scale == "auto":
-        scale = data.hints.get("scale", "none" if data.image_shape else "standard")
-    train = _take(raw, rows, stage(progress, 0, 0))
-    scaling = Scaling.fit(train, scale, filling, stage(progress, 0, 0.5))
-    x = scaling.apply(train, stage(progress, 0.5, 1), complete=not filling)
-    test_x = scaling.apply(_take(raw, test_rows, stage(progress, 1, 1)), stage(progress, 1, 1), complete=not filling)
-    matrix_names = _names(data.features)
-    if not data.image_shape and len(rows) > 1 and len(constant := constant_columns(x)):
-        names = listing(matrix_names[place] for place in constant)
-        notes.append(Problem("constant_columns", "Constant, so of no use: {names}.", names=names))
-    notes.insert(0, Problem(f"scale_{scale}", SCALED[scale]))
-    if needs_target and data.ids and (name := data.units(rows).name):
+    if needs_target and data.ids and (name := data.groups(rows).name):
         notes.append(_group_note(data.column(name), rows, test_rows))
-    return Prepared(data, matrix_names, rows, x, test_rows, test_x, scaling, tuple(notes))
+    return TableMatrix(
+        data=data,
+        names=_names(data.features),
+        rows=rows,
+        x=_take(matrix, rows, progress),
+        test_rows=test_rows,
+        test_x=_take(matrix, test_rows, progress),
+        has_gaps=has_gaps,
+        notes=tuple(notes),
+    )
+
+
+def n_encoded(features: Sequence[Column]) -> int:
+    """How many columns of the matrix they take."""
+    return sum(max(len(feature.levels), 1) for feature in features)
 
 
 def _group_note(column: Column, rows: np.ndarray, test_rows: np.ndarray) -> Problem:
@@ -129,28 +124,31 @@ def _with_target(data: Dataset, usable: np.ndarray, notes: list[Problem]) -> np.
     return usable & ~unlabelled
 
 
-def _settle_gaps(data: Dataset, raw: np.ndarray, usable: np.ndarray, notes: list[Problem]) -> tuple[np.ndarray, bool]:
-    """The rows that stay, and whether any gap is left to fill."""
-    suspect = may_have_gaps(raw)
+def _settle_gaps(
+    data: Dataset, matrix: np.ndarray, usable: np.ndarray, notes: list[Problem]
+) -> tuple[np.ndarray, bool]:
+    """The mask of the rows that stay, and whether any gap is left to fill."""
+    suspect = may_have_gaps(matrix)
     if not suspect.any():
         return usable, False
-    part = raw if suspect.all() else raw[:, suspect]
+    part = matrix if suspect.all() else matrix[:, suspect]
     incomplete = ~np.isfinite(part).all(axis=1) & usable
     if n := int(np.isinf(part).sum(axis=1)[usable].sum()):
         notes.append(Problem("infinite_values", "{n:,} infinite {n:value|values} treated as gaps.", n=n))
     dropped = np.zeros(len(data), bool)
     for side in (~data.test, data.test):  # each on its own, so that test rows never decide what is fitted
-        cheap = incomplete[side].sum() <= MOST_DROPPED * usable[side].sum()
-        if data.gap_rule == "drop" or (data.gap_rule == "auto" and cheap):
+        is_cheap = incomplete[side].sum() <= MOST_DROPPED * usable[side].sum()
+        if data.gap_rule == "drop" or (data.gap_rule == "auto" and is_cheap):
             dropped |= incomplete & side
     if n := int(dropped.sum()):
         notes.append(Problem("gaps_dropped", "{n:,} {n:row|rows} with gaps left out.", n=n))
-    if n := int((incomplete & ~dropped).sum()):
-        notes.append(Problem("gaps_filled", "Gaps in {n:,} {n:row|rows} filled with the training means.", n=n))
-    return usable & ~dropped, n > 0
+    n_filled = int((incomplete & ~dropped).sum())
+    if n_filled:
+        notes.append(Problem("gaps_filled", "Gaps in {n:,} {n:row|rows} filled with the training means.", n=n_filled))
+    return usable & ~dropped, n_filled > 0
 
 
-def _take(x: np.ndarray, rows: np.ndarray, progress: Progress = silent) -> np.ndarray:
+def _take(x: np.ndarray, rows: np.ndarray, progress: Progress) -> np.ndarray:
     """`x[rows]` for ascending rows, without a copy when they are one run."""
     if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
         return x[rows[0] : rows[-1] + 1]
@@ -175,11 +173,11 @@ def _encoded(features: Sequence[Column], data: Dataset) -> np.ndarray:
     """The columns of `data` that bear the names of `features`, logged and one-hot as those are."""
     columns = features
     if features is not data.features:
-        found = (data.column(feature.name) for feature in features)
-        columns = [c if c.kind == f.kind else c.as_kind(f.kind) for c, f in zip(found, features)]
+        found = [data.column(feature.name) for feature in features]
+        columns = [one if one.kind == like.kind else one.as_kind(like.kind) for one, like in zip(found, features)]
     if all(feature.kind == "number" and feature.log_shift is None for feature in features):
         return number_matrix(columns)
-    check_cells(len(data), sum(max(len(feature.levels), 1) for feature in features))
+    check_cells(len(data), n_encoded(features))
     parts = []
     for feature, column in zip(features, columns):
         if feature.kind != "number":

@@ -1,0 +1,90 @@
+"""How many clusters: the error and the silhouette of k-means over a range of k."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from foldgui.analyses.analysis import Analysis
+from foldgui.analyses.kmeans import KMeans, Starting, k_setting
+from foldgui.analyses.result import Result, Table
+from foldgui.analyses.settings import AfterFold
+from foldgui.base.progress import Progress, stage
+from foldgui.base.settings import setting
+from foldgui.base.text import mark, sentences, tr
+from foldgui.data.dataset import Dataset
+from foldgui.methods.cluster_scores import SILHOUETTE_ROWS
+
+MOST_TRIED = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChooseK(Starting, AfterFold, Analysis["ChooseKResult"]):
+    name = "choose-k"
+
+    most_k: int = setting(
+        10, mark("Largest k"), mark("At most 30 values up to this are tried."), low=2, high=1000, slider=(2, 50)
+    )
+    k: int = k_setting(readout=True)  # the one that is marked
+
+    def compute(self, data: Dataset, progress: Progress) -> "ChooseKResult":
+        """A partial result follows each k."""
+        space = self.space(data, stage(progress, 0, 0))
+        ks = np.unique(np.linspace(1, min(self.most_k, len(space.x)), MOST_TRIED).round().astype(int))
+        inertias = []
+        silhouettes = []
+        for done, k in enumerate(ks):
+            clusters = self.as_kind(KMeans, k=int(k)).run(data, stage(progress, done / len(ks), (done + 1) / len(ks)))
+            inertias.append(clusters.inertia)
+            silhouettes.append(clusters.silhouette())
+            result = ChooseKResult(
+                analysis=self,
+                notes=space.notes,
+                n_rows=len(space.x),
+                ks=ks[: done + 1],
+                inertias=np.array(inertias),
+                silhouettes=np.array(silhouettes),
+            )
+            progress((done + 1) / len(ks), result)
+        return result
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ChooseKResult(Result):
+    analysis: ChooseK
+    n_rows: int
+    ks: np.ndarray
+    inertias: np.ndarray
+    silhouettes: np.ndarray  # NaN for one cluster
+
+    @property
+    def best_k(self) -> int | None:
+        """That with the widest silhouette."""
+        return int(self.ks[np.nanargmax(self.silhouettes)]) if np.isfinite(self.silhouettes).any() else None
+
+    def finding(self) -> str:
+        parts = [tr("Look for the elbow, where the error stops falling steeply.")]
+        if self.best_k:
+            width = np.nanmax(self.silhouettes)
+            parts.append(tr("The silhouette is widest at k = {k:g}: {width:.2f}.", k=self.best_k, width=width))
+        if self.n_rows > SILHOUETTE_ROWS:
+            parts.append(tr("Silhouettes are from {n:,} random rows.", n=SILHOUETTE_ROWS))
+        return sentences(*parts)
+
+    def summary(self) -> dict[str, Any]:
+        silhouettes = [None if np.isnan(width) else float(width) for width in self.silhouettes]
+        return {
+            "best_k": self.best_k,
+            "ks": self.ks.tolist(),
+            "inertias": self.inertias.tolist(),
+            "silhouettes": silhouettes,
+        }
+
+    def tables(self) -> dict[str, Table]:
+        return {
+            "choose-k": [
+                ("k", self.ks),
+                (tr("Sum of squared errors"), self.inertias),
+                (tr("Mean silhouette"), self.silhouettes),
+            ]
+        }

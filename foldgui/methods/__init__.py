@@ -1,0 +1,6 @@
+"""What analyses are composed of: steps, reducers and learners, and the one way to validate and score them.
+
+A module that adds a fold or a learner is imported here, which puts it into every menu.
+"""
+
+from foldgui.methods import folds, knn, svm  # noqa: F401

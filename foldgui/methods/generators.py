@@ -1,0 +1,153 @@
+"""Models F that, with Gaussian noise, stand in for rows. Each is fitted to a matrix `z` of shape (rows, columns)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from foldgui.base.progress import Progress, stage
+from foldgui.compute.neighbours.search import nearest
+from foldgui.compute.pca import principal_axes
+from foldgui.methods.folds import ROUNDING
+from foldgui.methods.knn import Knn
+from foldgui.methods.reducers import SupportVectors, clustered
+from foldgui.methods.steps import Training
+
+Draw = Callable[[int, np.random.Generator], np.ndarray]  # so many new rows
+
+NO_SPREAD = 1e-9  # of residuals, as a share of the data's own: what is left is only rounding
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Generator:
+    fitted: np.ndarray  # (rows, outputs): what F makes of each real row
+    residuals: np.ndarray  # the same shape, over the spread that the noise is given; 0 where it has none
+    numbers_stored: int  # for F and its noise
+    draw: Draw
+    has_correlated_noise: bool = False
+
+
+class _Source(NamedTuple):
+    numbers_stored: int
+    draw: Draw
+
+
+def _normal(z: np.ndarray, progress: Progress) -> _Source:
+    """A Gaussian with the full covariance."""
+    axes = principal_axes(z, min(z.shape), progress)
+    n_columns = z.shape[1]
+    rank = max(int(np.sum(axes.variances[: len(axes.directions)] > axes.variances[0] * ROUNDING)), 1)
+    spread = np.sqrt(axes.variances[:rank])
+    numbers_stored = n_columns + rank * n_columns - rank * (rank - 1) // 2  # the mean, and a triangular factor
+    return _Source(numbers_stored, lambda n_rows, rng: axes.restore(rng.standard_normal((n_rows, rank)) * spread))
+
+
+def _plus_noise(z: np.ndarray, fitted: np.ndarray, source: _Source) -> Generator:
+    """F with independent noise of each column's own spread."""
+    residuals = z - fitted
+    spread = np.sqrt(np.mean(residuals**2, axis=0))
+    spread[spread <= NO_SPREAD * z.std(axis=0).max()] = 0
+    residuals /= np.where(spread > 0, spread, np.inf)
+
+    def draw(n_rows: int, rng: np.random.Generator) -> np.ndarray:
+        return source.draw(n_rows, rng) + rng.standard_normal((n_rows, len(spread))) * spread
+
+    return Generator(fitted=fitted, residuals=residuals, numbers_stored=source.numbers_stored + len(spread), draw=draw)
+
+
+def _around(z: np.ndarray, points: np.ndarray, labels: np.ndarray) -> Generator:
+    """Each row is one of a few `points`, the one that `labels` names, plus noise."""
+    shares = np.bincount(labels, minlength=len(points)) / len(labels)
+    source = _Source(points.size + len(points), lambda n_rows, rng: points[rng.choice(len(points), n_rows, p=shares)])
+    return _plus_noise(z, points[labels], source)
+
+
+def gaussian(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progress) -> Generator:
+    source = _normal(z, progress)
+    about_mean = _plus_noise(z, np.broadcast_to(z.mean(axis=0), z.shape), source)
+    return replace(about_mean, numbers_stored=source.numbers_stored, draw=source.draw, has_correlated_noise=True)
+
+
+def centres(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progress) -> Generator:
+    clusters = clustered(z, size, rng, progress)
+    return _around(z, clusters.centres, clusters.labels)
+
+
+def components(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progress) -> Generator:
+    axes = principal_axes(z, size, progress)
+    spread = np.sqrt(axes.variances[: len(axes.directions)])
+
+    def draw(n_rows: int, rng: np.random.Generator) -> np.ndarray:
+        return axes.restore(rng.standard_normal((n_rows, len(spread))) * spread)
+
+    source = _Source(axes.directions.size + z.shape[1] + len(spread), draw)
+    return _plus_noise(z, axes.restore(axes.project(z)), source)
+
+
+def support_vectors(training: Training, progress: Progress) -> list[Generator]:
+    """For each class: its support vectors under the default RBF machine, plus noise."""
+    support = SupportVectors(c=1.0).reduce(training, progress).training
+    found = []
+    for code in np.unique(training.target):
+        rows = training.x[training.target == code]
+        points = support.x[support.target == code]
+        indices, _ = nearest(points, rows, 1, progress=stage(progress, 1, 1))
+        found.append(_around(rows, points.astype(np.float64), indices[:, 0]))
+    return found
+
+
+class _Regression(NamedTuple):
+    predict: Callable[[np.ndarray], np.ndarray]
+    fitted: np.ndarray  # (rows,)
+    numbers_stored: int
+    degrees_of_freedom: int  # that the fit has used up
+
+
+def polynomial_regression(z: np.ndarray, degree: int, progress: Progress) -> Generator:
+    """The last column from the powers of each of the others."""
+    x = z[:, :-1]
+    low = x.min(axis=0)
+    high = x.max(axis=0)
+
+    def terms(rows: np.ndarray) -> np.ndarray:
+        within_one = (2 * rows - low - high) / np.where(high > low, high - low, 1)
+        return np.column_stack([np.ones(len(rows)), *(within_one**power for power in range(1, degree + 1))])
+
+    weights, _, rank, _ = np.linalg.lstsq(terms(x), z[:, -1])
+    regression = _Regression(lambda rows: terms(rows) @ weights, terms(x) @ weights, len(weights), int(rank))
+    return _from_regression(z, regression, progress)
+
+
+def knn_regression(z: np.ndarray, k: int, progress: Progress) -> Generator:
+    """The last column from its mean among the nearest rows."""
+    training = Training(z[:, :-1], z[:, -1])
+    model = Knn(k=k).fit(training)
+    # Left out of its own neighbours, a row's residual is as large as a new row's would be.
+    indices, _ = nearest(training.x, None, min(k, len(z) - 1), progress=stage(progress, 0, 0.7))
+    fitted = training.target[indices].mean(axis=1)
+    regression = _Regression(lambda rows: model.predict(rows, stage(progress, 1, 1)), fitted, z.size, 0)
+    return _from_regression(z, regression, stage(progress, 0.7, 1))
+
+
+def _from_regression(z: np.ndarray, regression: _Regression, progress: Progress) -> Generator:
+    """New features come from a Gaussian, kept within their range; the target, from F plus noise."""
+    x = z[:, :-1]
+    y = z[:, -1]
+    features = _normal(x, progress)
+    low = x.min(axis=0)
+    high = x.max(axis=0)
+    errors = y - regression.fitted
+    spread = np.sqrt(np.sum(errors**2) / max(len(y) - regression.degrees_of_freedom, 1))
+
+    def draw(n_rows: int, rng: np.random.Generator) -> np.ndarray:
+        rows = features.draw(n_rows, rng).clip(low, high)
+        return np.column_stack([rows, regression.predict(rows) + rng.standard_normal(n_rows) * spread])
+
+    residuals = errors / (spread if spread > NO_SPREAD * y.std() else np.inf)
+    return Generator(
+        fitted=regression.fitted[:, None],
+        residuals=residuals[:, None],
+        numbers_stored=features.numbers_stored + regression.numbers_stored + low.size + high.size + 1,
+        draw=draw,
+    )
