@@ -32,7 +32,7 @@ found = Analysis(
     hiddenimports=[
         *(name for name in SOURCES if not name.endswith("__")),
         *(name for package in ("chardet", "pyreadstat", "ziamath", "ziafont") for name in collect_submodules(package)),
-        "_polars_runtime_32",
+        "_polars_runtime_compat",
         *(file.name.partition(".")[0] for file in files("chardet") if "__mypyc" in file.name),
     ],
     excludes=prune.MODULES,

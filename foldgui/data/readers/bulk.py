@@ -10,6 +10,7 @@ import numpy as np
 
 from foldgui.base.progress import Progress, stage
 from foldgui.base.threads import for_each, spans
+from foldgui.data.polars_runtime import choose_runtime
 from foldgui.data.readers.roles import unique_names
 from foldgui.data.readers.table import Plan, Typed
 
@@ -19,6 +20,7 @@ GAPS = ["NA", "NaN", "nan", "N/A", "#N/A", "?", "null", "NULL"]
 
 def typed_columns(file: BinaryIO, body: slice, mark: str, settled: Plan, progress: Progress) -> list[Typed] | None:
     """None where the bytes `body` of the file are not regular enough."""
+    choose_runtime()
     import polars as pl
 
     def pieces() -> Iterator[bytes]:
