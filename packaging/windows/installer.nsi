@@ -74,7 +74,7 @@ Section
 
   ClearErrors
   SetOutPath "$INSTDIR"
-  File /r "${APP}/*"
+  File /r "${APP}\*" ; makensis on Windows splits a path only at a backslash
   WriteUninstaller "$INSTDIR\uninstall.exe"
   ${If} ${Errors}
     SetErrorLevel 2
