@@ -18,6 +18,13 @@ from foldgui.base import VERSION
 
 WINDOWS, MACOS = sys.platform == "win32", sys.platform == "darwin"
 SOURCES = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in ROOT.glob("foldgui/**/*.py")}
+# Without a real source file numba keys its cache on the working folder, and compiles again in each.
+# The cache also depends on the source of all of foldgui.compute.
+AS_SOURCE = [
+    name.removesuffix(".__init__")
+    for name, path in SOURCES.items()
+    if name.startswith("foldgui.compute.") or "@compiled" in path.read_text("utf-8")
+]
 
 found = Analysis(
     [str(HERE / "entry.py")],
@@ -36,8 +43,7 @@ found = Analysis(
         *(file.name.partition(".")[0] for file in files("chardet") if "__mypyc" in file.name),
     ],
     excludes=prune.MODULES,
-    # Without a real source file numba keys its cache on the working folder, and compiles again in each.
-    module_collection_mode={name: "py" for name, path in SOURCES.items() if "@compiled" in path.read_text("utf-8")},
+    module_collection_mode=dict.fromkeys(AS_SOURCE, "py"),
 )
 binaries, datas = prune.pruned(found.binaries), prune.pruned(found.datas)
 if WINDOWS:
