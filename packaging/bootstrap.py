@@ -4,6 +4,8 @@ python3 packaging/bootstrap.py run [FILE]
 python3 packaging/bootstrap.py test [PYTEST ARGUMENTS]
 """
 
+from __future__ import annotations  # an old Python must get as far as `check_python`
+
 import ctypes.util
 import hashlib
 import os
@@ -11,7 +13,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tomllib
 import urllib.request
 from pathlib import Path
 
@@ -19,6 +20,8 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 CPU_TORCH = "https://download.pytorch.org/whl/cpu"
+OLDEST_PYTHON = (3, 11)  # polars and python-calamine ask for it
+NEWEST_PYTHON = (3, 14)  # torch 2.13 has no wheel for a later one
 
 # What Qt loads on Linux, and the Debian package that has it.
 LIBRARIES = {
@@ -41,6 +44,19 @@ LIBRARIES = {
     "xcb-xkb": "libxcb-xkb1",
 }
 FONTS = {"en": "fonts-dejavu-core", "zh-cn": "fonts-noto-cjk"}
+
+
+def check_python() -> None:
+    running = tuple(sys.version_info[:2])
+    if OLDEST_PYTHON <= running <= NEWEST_PYTHON:
+        return
+    oldest, newest, this = (f"{major}.{minor}" for major, minor in (OLDEST_PYTHON, NEWEST_PYTHON, running))
+    command = f"py -{newest}" if sys.platform == "win32" else f"python{newest}"
+    sys.exit(
+        f"foldgui needs Python {oldest} to {newest}, and this is {this}. Install one of those and run this script "
+        f"with it, such as:\n\n    {command} packaging/bootstrap.py run\n\n"
+        "The bundles in docs/deploy.md need no Python."
+    )
 
 
 def missing_packages() -> list[str]:
@@ -77,6 +93,8 @@ def answers(url: str) -> bool:
 
 def install_python_packages(extras: str) -> None:
     """Skipped while pyproject.toml is as it was at the last install."""
+    import tomllib  # new in 3.11, so not before `check_python`
+
     text = (ROOT / "pyproject.toml").read_text("utf-8")
     stamp = VENV / f"installed-{hashlib.sha256((text + extras).encode()).hexdigest()[:16]}"
     if stamp.exists():
@@ -93,14 +111,20 @@ def install_python_packages(extras: str) -> None:
     stamp.touch()
 
 
+def pytest_arguments(given: list[str]) -> list[str]:
+    """The whole suite runs on every core, up to four: each worker loads its own torch, numba and Qt."""
+    return given or ["-n", "auto", "--maxprocesses", "4"]
+
+
 def main() -> int:
+    check_python()
     command, *rest = sys.argv[1:] or [""]
     if command not in ("run", "test"):
         sys.exit(__doc__)
     install_system_packages()
     install_python_packages("[dev]" if command == "test" else "")
     if command == "test":
-        return subprocess.call([PYTHON, "-m", "pytest", *rest], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", *pytest_arguments(rest)], cwd=ROOT)
     return subprocess.call([PYTHON, "-m", "foldgui", *rest])
 
 
