@@ -9,7 +9,9 @@ import numpy as np
 from foldgui.base.problem import Problem
 from foldgui.base.threads import in_parallel, row_spans, serial_blas
 from foldgui.data.column import Column
-from foldgui.data.limits import check_cells
+from foldgui.data.limits import check_cells, check_memory
+
+SMALLEST_SIDE = 16  # a table with fewer than 16 × 16 columns is never taken for images
 
 
 def is_bytes(x: np.ndarray) -> bool:
@@ -90,8 +92,15 @@ def _numbers(x: Any) -> np.ndarray:
         raise Problem("no_rows", "There are no rows of data.")
     check_cells(len(array), array.size // len(array))
     if array.dtype in (np.uint8, np.float32, np.float64):
-        return array.copy(order="C") if array.flags.writeable else array.view()
-    return array.astype(np.uint8 if is_bytes(array) else np.float64)
+        if not array.flags.writeable:
+            return array.view()
+        check_memory(array.nbytes)
+        return array.copy(order="C")
+    check_memory(2 * array.size)  # for the test of bytes
+    if is_bytes(array):
+        return array.astype(np.uint8)
+    check_memory(8 * array.size)
+    return array.astype(np.float64)
 
 
 def _target(y: Any, rows: int, name: str) -> Column:

@@ -73,7 +73,12 @@ class Column:
             present = [value for value in array if value is not None and value == value]
             if not any(isinstance(value, str | bytes | bool) for value in present):
                 return Column.of_values(name, array.astype(np.float64))
-            array = np.array(["" if value is None or value != value else str(value) for value in array])
+            # Not through an array of strings, which would give every cell the room of the longest.
+            texts = ["" if value is None or value != value else str(value) for value in array]
+            names = sorted(set(texts) - {""})
+            code_of = {level: code for code, level in enumerate(names)}
+            column = Column.of_codes(name, np.array([code_of.get(text, -1) for text in texts]), names)
+            return replace(column, verbatim=True)
         levels, codes = np.unique(array.astype(str), return_inverse=True)
         blank = int(len(levels) > 0 and levels[0] == "")
         return replace(Column.of_codes(name, codes - blank, levels[blank:].tolist()), verbatim=array.dtype.kind != "b")

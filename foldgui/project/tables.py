@@ -18,7 +18,7 @@ from foldgui.base.progress import Progress, silent
 from foldgui.base.text import tr
 from foldgui.base.threads import spans
 from foldgui.data.dataset import Dataset
-from foldgui.data.polars_runtime import choose_runtime
+from foldgui.data.polars_runtime import start_polars
 
 STRIP = 1000  # columns that polars writes at once; its time grows faster than their number
 _FORMULA = re.compile(r"\s*[=@]|[\t\r]|\s*[-+](?![\d.]*\Z)")
@@ -82,7 +82,7 @@ def _write_csv(table: Table, file: BinaryIO, progress: Progress) -> None:
 
 
 def _as_csv(columns: list[Any], end: str) -> bytes:
-    choose_runtime()
+    start_polars()
     import polars as pl
 
     series, text = {}, io.BytesIO()

@@ -1,8 +1,11 @@
-"""Readers. A file is known by its first bytes, never by its extension."""
+"""Readers. A file is known by its first bytes, never by its extension.
+
+Each reader checks the limits and the free memory before it builds anything large, and calls `progress` as it goes.
+"""
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,75 +17,107 @@ from foldgui.base.text import brief, tr
 from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_bytes
 from foldgui.data.options import ImportOptions, Source
-from foldgui.data.readers import delimited, images, scientific, workbook
-from foldgui.data.readers.files import PIECE, as_utf8, opened
+from foldgui.data.readers import arff, delimited, idx, images, libsvm, spss, variables, workbook
+from foldgui.data.readers.files import PIECE, as_utf8, opened, read_all, watched
+from foldgui.data.readers.result import Reading
 
-Read = tuple[Dataset, ImportOptions, tuple[str, ...]]
+Reader = Callable[[BinaryIO, ImportOptions, Progress], Reading]
+
+_PICTURE_OR_PDF = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff")
+_MARKUP_OR_JSON = (b"<!doctype", b"<html", b"<?xml", b"<table", b"{", b"[{", b"[\n")
 
 
 def read(origin: Path | bytes, options: ImportOptions, progress: Progress = silent) -> Dataset:
     """A file, a folder of pictures, or pasted cells."""
-    path = origin if isinstance(origin, Path) else None
-    if path and path.is_dir():
-        data, used, sheets = images.folder(path, progress), options, tuple[str, ...]()
+    if isinstance(origin, bytes):
+        name = tr("Pasted cells")
+        reading = _by_content(io.BytesIO(origin), None, options, stage(progress, 0.2, 1))
     else:
-        with io.BytesIO(origin) if isinstance(origin, bytes) else opened(origin, stage(progress, 0, 0.2)) as file:
-            data, used, sheets = _by_content(file, path, options, stage(progress, 0.2, 1))
-    name = path.name if path else tr("Pasted cells")
-    return replace(data, name=name, source=Source(path.absolute() if path else origin, options, used, sheets))
+        name = origin.name
+        reading = _read_path(origin, options, progress)
+        origin = origin.absolute()
+    return replace(reading.data, name=name, source=Source(origin, options, reading.used, reading.sheets))
 
 
-def _by_content(file: BinaryIO, path: Path | None, options: ImportOptions, progress: Progress) -> Read:
-    start = _start(file)
+def _read_path(path: Path, options: ImportOptions, progress: Progress) -> Reading:
+    if path.is_dir():
+        return Reading(images.read(path, progress), options)
+    with opened(path, stage(progress, 0, 0.2)) as file:
+        return _by_content(file, path, options, stage(progress, 0.2, 1))
+
+
+def _by_content(file: BinaryIO, path: Path | None, options: ImportOptions, progress: Progress) -> Reading:
+    start = _peek(file)
     if len(start) < 4096 and not start.strip(b" \t\r\n\xef\xbb\xbf"):
         raise Problem("empty_file", "The file is empty.")
-    if images.IDX.match(start):
-        return images.idx(file.read(), path), options, ()
-    if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x93NUMPY", b"MATLAB ", b"$FL2", b"$FL3")):
-        with _guarded():
-            return _binary(file.read(), options, progress)
-    if start.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff")):
+    if idx.SIGNATURE.match(start):
+        return Reading(idx.read(read_all(file, progress), path), options)
+    if reader := _binary_reader(start):
+        return _through_library(reader, file, options, progress)
+    if start.startswith(_PICTURE_OR_PDF):
         raise Problem(
             "not_a_table", "This is a picture or a PDF, not a table. For pictures, open the folder that holds them."
         )
     text, encoding = as_utf8(file, options.encoding, progress)
-    start, options = _start(text), replace(options, encoding=encoding)
-    if start[:200].lstrip().lower().startswith((b"<!doctype", b"<html", b"<?xml", b"<table", b"{", b"[{", b"[\n")):
+    return _read_text(text, replace(options, encoding=encoding), progress)
+
+
+def _read_text(text: BinaryIO, options: ImportOptions, progress: Progress) -> Reading:
+    start = _peek(text)
+    if start[:200].lstrip().lower().startswith(_MARKUP_OR_JSON):
         raise Problem(
             "not_a_table", "This is a web page, XML or JSON. Open it in a spreadsheet and save it as CSV or xlsx."
         )
-    for pattern, reader in ((scientific.ARFF, scientific.arff), (scientific.LIBSVM, scientific.libsvm)):
-        if pattern.match(start):
-            with _guarded():
-                return reader(text.read()), options, ()
-    return *delimited.read(text, options, progress), ()
+    # These two go through the file twice: to size the table, and to read it.
+    if arff.SIGNATURE.match(start):
+        return _through_library(arff.read, text, options, progress, passes=2)
+    if libsvm.SIGNATURE.match(start):
+        return _through_library(libsvm.read, text, options, progress, passes=2)
+    return delimited.read(text, options, progress)
 
 
-def _start(file: BinaryIO) -> bytes:
+def _peek(file: BinaryIO) -> bytes:
     start = file.read(PIECE)
     file.seek(-len(start), io.SEEK_CUR)
     return start
 
 
-def _binary(raw: bytes, options: ImportOptions, progress: Progress) -> Read:
-    if raw.startswith(b"PK"):
-        members = zipfile.ZipFile(io.BytesIO(raw)).infolist()
-        check_bytes(sum(member.file_size for member in members))
-        if any(member.filename.endswith(".npy") for member in members):
-            return scientific.numpy(raw, options)
-        if any(member.filename.startswith(("word/", "ppt/")) for member in members):
-            raise Problem("not_a_table", "This is a document or a slide show. Copy its table, and paste it here.")
-        if not any(member.filename.startswith("xl/") or member.filename == "content.xml" for member in members):
-            raise Problem("not_a_table", "This is a zip archive, not a table. Unpack it first.")
-    if raw.startswith((b"PK", b"\xd0")):
-        return workbook.read(raw, options, progress)
-    if raw.startswith(b"$FL"):
-        return scientific.spss(raw), options, ()
-    return (scientific.matlab if raw.startswith(b"MATLAB") else scientific.numpy)(raw, options)
+def _binary_reader(start: bytes) -> Reader | None:
+    readers: dict[bytes, Reader] = {
+        b"PK\3\4": _read_zip,
+        b"\xd0\xcf\x11\xe0": workbook.read,
+        b"\x93NUMPY": variables.read_npy,
+        b"MATLAB ": variables.read_matlab,
+        b"$FL2": spss.read,
+        b"$FL3": spss.read,
+    }
+    return next((reader for signature, reader in readers.items() if start.startswith(signature)), None)
+
+
+def _read_zip(file: BinaryIO, options: ImportOptions, progress: Progress) -> Reading:
+    archive = zipfile.ZipFile(file)
+    check_bytes(sum(member.file_size for member in archive.infolist()))
+    names = archive.namelist()
+    if any(name.endswith(".npy") for name in names):
+        return variables.read_npz(archive, options)
+    if any(name.startswith(("word/", "ppt/")) for name in names):
+        raise Problem("not_a_table", "This is a document or a slide show. Copy its table, and paste it here.")
+    if not any(name.startswith("xl/") or name == "content.xml" for name in names):
+        raise Problem("not_a_table", "This is a zip archive, not a table. Unpack it first.")
+    file.seek(0)
+    return workbook.read(file, options, progress)
+
+
+def _through_library(
+    reader: Reader, file: BinaryIO, options: ImportOptions, progress: Progress, passes: int = 1
+) -> Reading:
+    """Run a reader that hands the file to another library, which knows nothing of Stop or of Problems."""
+    with watched(file, stage(progress, 0, 0.5), passes) as stoppable, _errors_as_damage():
+        return reader(stoppable, options, stage(progress, 0.5, 1))
 
 
 @contextmanager
-def _guarded() -> Iterator[None]:
+def _errors_as_damage() -> Iterator[None]:
     """Each library has errors of its own for a damaged file; to users they are all the same."""
     try:
         yield

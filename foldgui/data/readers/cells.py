@@ -3,20 +3,27 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 
-from foldgui.base.problem import Problem
-from foldgui.base.text import brief, listing
+from foldgui.base.progress import Progress
+from foldgui.base.text import listing
+from foldgui.base.threads import spans
 from foldgui.data.column import Column
+from foldgui.data.limits import check_memory
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers.numbers import GAPS, ND, UNDETECTED, Number, decimal_mark, is_gap, parse
+from foldgui.data.readers.remarks import Remarks
 from foldgui.data.readers.roles import is_target_name
 
-MOST_DIRTY = 0.2  # the share of cells that may be stray text in a column of numbers
-BELOW_LIMIT = {"half": 0.5, "limit": 1.0, "zero": 0.0, "gap": np.nan}
+T = TypeVar("T")
+Parsed = np.ndarray | Column  # numbers stay a bare array, (rows,), for the caller to put into one block
+
+MOST_STRAY = 0.2  # the share of cells that may be stray text in a column of numbers
+BELOW_LIMIT = {"half": 0.5, "limit": 1.0, "zero": 0.0, "gap": np.nan}  # factors of the limit
 
 _PLAIN = re.compile(r"[-+0-9.eE\n ]*")
 _CODE = re.compile(r"^ *(?:0\d+|\d{16,}) *$", re.MULTILINE)  # digits that a number would lose
@@ -26,16 +33,26 @@ _DATE = re.compile(
     rf"\d\d?\.?[- ](?:de )?{_MONTH}[- ](?:de )?\d\d(?:\d\d)?|{_MONTH} \d\d?,? \d{{4}})"
     r"(?:[T ]+\d\d?:\d\d.{0,20})?|\d\d?:\d\d(?::\d\d)?"
 )
+_BYTES_PER_DISTINCT = 280  # measured: a string, its cleaned or parsed form, and their entries in lists and dicts
+
+
+@dataclass(frozen=True)
+class _Cells:
+    """A column by its distinct cells, so that each is looked at once."""
+
+    name: str
+    distinct: list[str]
+    counts: np.ndarray  # (distinct,) how many rows hold each
 
 
 @dataclass
-class Typist:
-    """Types the columns of one file, and gathers what there is to say about them."""
+class ColumnParser:
+    """Parses the columns of one file, and gathers what there is to say about them."""
 
     options: ImportOptions
     decimal: str | None  # what the whole file suggests
     semicolons: bool = False  # where cells are parted by semicolons, a comma is likely the decimal mark
-    _remarks: dict[str, list[tuple[str, str, int]]] = field(default_factory=dict)
+    remarks: Remarks = field(default_factory=Remarks)
 
     def is_plain(self, cells: Sequence[str]) -> bool:
         """Whether float() reads these cells as they are meant."""
@@ -44,103 +61,107 @@ class Typist:
             return False
         return "." not in joined or self.decimal == "point" or (self.decimal is None and not self.semicolons)
 
-    def of_cells(self, name: str, cells: Sequence[str]) -> np.ndarray | Column:
-        """An array for numbers, which the caller puts into one block; else a column."""
+    @staticmethod
+    def check_room(distinct: int, text_bytes: int) -> None:
+        """Before `parse_distinct` of so many cells, of so many bytes in all."""
+        check_memory(distinct * _BYTES_PER_DISTINCT + 2 * text_bytes)
+
+    def parse_cells(self, name: str, cells: Sequence[str], progress: Progress) -> Parsed:
         if self.is_plain(cells):
             try:
                 return np.array(cells, np.float64)
-            except ValueError:
+            except ValueError:  # a gap, or a cell such as "1-2"
                 pass
-        place: dict[str, int] = {}
-        codes = np.array([place.setdefault(cell, len(place)) for cell in cells], np.int64)
-        return self.of_distinct(name, list(place), codes)
+        code_of: dict[str, int] = {}
+        codes = np.array([code_of.setdefault(cell, len(code_of)) for cell in cells], np.int64)
+        self.check_room(len(code_of), 0)
+        return self.parse_distinct(name, list(code_of), codes, progress)
 
-    def of_distinct(self, name: str, distinct: list[str], codes: np.ndarray) -> np.ndarray | Column:
-        """Each row's cell is `distinct[code]`."""
-        counts = np.bincount(codes, minlength=len(distinct))
-        trial = [cell for cell in distinct[:: max(len(distinct) // 200, 1)] if not is_gap(cell)]
-        if len(distinct) < 400 or 2 * sum(parse(cell) is not None for cell in trial) >= len(trial):
-            numbers = self._numbers(name, distinct, counts)
+    def parse_distinct(self, name: str, distinct: list[str], codes: np.ndarray, progress: Progress) -> Parsed:
+        """`codes` has shape (rows,), and each row's cell is `distinct[code]`."""
+        cells = _Cells(name, distinct, np.bincount(codes, minlength=len(distinct)))
+        if len(distinct) < 400 or _seem_numeric(distinct):
+            numbers = self._numbers(cells, progress)
             if numbers is not None:
                 return numbers[codes]
-        return self._words(name, distinct, codes, counts)
+        return self._words(cells, codes, progress)
 
-    def _numbers(self, name: str, distinct: list[str], counts: np.ndarray) -> np.ndarray | None:
-        parsed = [parse(cell) for cell in distinct]
-        good = np.array([number is not None for number in parsed])
-        dirty = [place for place in np.flatnonzero(~good) if not is_gap(distinct[place])]
-        stray, read = int(counts[dirty].sum()), int(counts[good].sum())
-        if stray > max(MOST_DIRTY * (stray + read), read > 1) or (not read and set(map(_clean, distinct)) != {""}):
+    def _numbers(self, cells: _Cells, progress: Progress) -> np.ndarray | None:
+        """The value of each distinct cell; None if the column is not one of numbers."""
+        parsed = _map(parse, cells.distinct, progress)
+        strays = [index for index, number in enumerate(parsed) if not number and not is_gap(cells.distinct[index])]
+        if _are_words(cells, parsed, strays):
             return None
-        if stray and good.sum() <= 5 and stray > 1 and counts[good].min() > 1 and len(dirty) < stray:
-            return None  # a few repeated codes, such as 1, 2, 3 and "4+"
-        limits = [bool(number.limit) for number in parsed if number]
-        if (limits and all(limits) and len({n.limit for n in parsed if n}) > 1) or (
-            is_target_name(name) and (stray or any(limits)) and len(distinct) < 50
-        ):
-            return None  # classes such as <=50 and >50, or 0 to 9 and A
-        marked = any(number and number.point != number.comma for number in parsed)
-        if not marked and _CODE.search("\n".join(distinct)) and len({len(d.strip()) for d in distinct} - {0}) <= 2:
+        units = {number.unit for number in parsed if number and number.unit}
+        if len(units) > 1:
+            self.remarks.add("mixed_units", cells.name, listing(sorted(units)))
             return None
-        if len(units := {number.unit for number in parsed if number and number.unit}) > 1:
-            self._remark("mixed_units", name, listing(sorted(units)), 1)
-            return None
-        values = self._values(name, distinct, parsed)
-        if stray:
-            self._remark("stray_text", name, distinct[dirty[0]], stray)
-        self._fill_undetected(name, distinct, counts, values)
-        for limit, remark in (("<", "below_limit"), (">", "above_limit")):
-            if places := [place for place, number in enumerate(parsed) if number and number.limit == limit]:
-                values[places] *= BELOW_LIMIT[self.options.below_limit] if limit == "<" else 1
-                self._remark(remark, name, distinct[places[0]], int(counts[places].sum()))
+        progress(1.0, None)
+        values = self._values(cells, parsed)
+        self._remark_on(cells, strays, "stray_text")
+        self._fill_undetected(cells, values)
+        below = [index for index, number in enumerate(parsed) if number and number.limit == "<"]
+        above = [index for index, number in enumerate(parsed) if number and number.limit == ">"]
+        values[below] *= BELOW_LIMIT[self.options.below_limit]
+        self._remark_on(cells, below, "below_limit")
+        self._remark_on(cells, above, "above_limit")
         if units:
-            self._remark("units", name, units.pop(), 1)
+            self.remarks.add("units", cells.name, units.pop())
         return values
 
-    def _fill_undetected(self, name: str, distinct: list[str], counts: np.ndarray, values: np.ndarray) -> None:
-        """Cells such as BDL name no limit, so it is taken to be the column's least number above 0."""
-        words = {place: distinct[place].strip().lower() for place in np.flatnonzero(np.isnan(values))}
-        low = UNDETECTED | ND if self.options.nd_is_low else UNDETECTED
-        for spellings, remark in ((low, "undetected"), (ND - low, "nd_as_gap")):
-            if places := [place for place, word in words.items() if word in spellings]:
-                self._remark(remark, name, distinct[places[0]], int(counts[places].sum()))
-                if spellings is low and np.any(values > 0):
-                    values[places] = values[values > 0].min() * BELOW_LIMIT[self.options.below_limit]
+    def _remark_on(self, cells: _Cells, indices: list[int], kind: str) -> None:
+        if indices:
+            self.remarks.add(kind, cells.name, cells.distinct[indices[0]], int(cells.counts[indices].sum()))
 
-    def _values(self, name: str, distinct: list[str], parsed: list[Number | None]) -> np.ndarray:
+    def _fill_undetected(self, cells: _Cells, values: np.ndarray) -> None:
+        """Cells such as BDL name no limit, so it is taken to be the column's least number above 0."""
+        words = {index: cells.distinct[index].strip().lower() for index in np.flatnonzero(np.isnan(values)).tolist()}
+        low_words = UNDETECTED | ND if self.options.nd_is_low else UNDETECTED
+        low = [index for index, word in words.items() if word in low_words]
+        no_data = [index for index, word in words.items() if word in ND and word not in low_words]
+        self._remark_on(cells, low, "undetected")
+        self._remark_on(cells, no_data, "nd_as_gap")
+        if low and np.any(values > 0):
+            values[low] = values[values > 0].min() * BELOW_LIMIT[self.options.below_limit]
+
+    def _values(self, cells: _Cells, parsed: list[Number | None]) -> np.ndarray:
+        """Each number by the likelier decimal mark, or by the other where only that fits; NaN for the rest."""
         mark = self.options.decimal or decimal_mark(parsed) or self.decimal
         values = np.full(len(parsed), np.nan)
-        doubted = False
-        for place, number in enumerate(parsed):
+        remarked = False
+        for index, (cell, number) in enumerate(zip(cells.distinct, parsed)):
             if number is None:
                 continue
-            first, second = number.point, number.comma
-            if mark == "comma" or (mark is None and self.semicolons and "," in distinct[place]):
-                first, second = second, first
-            values[place] = second if first is None else first
-            if mark is None and first != second and not doubted and (self.semicolons or "," in distinct[place]):
-                self._remark("ambiguous_number", name, f"{distinct[place].strip()} → {values[place]:.15g}", 1)
-                doubted = True
+            if mark == "comma" or (mark is None and self.semicolons and "," in cell):
+                values[index] = number.point if number.comma is None else number.comma
+            else:
+                values[index] = number.comma if number.point is None else number.point
+            if mark is None and not remarked and number.point != number.comma and (self.semicolons or "," in cell):
+                self.remarks.add("ambiguous_number", cells.name, f"{cell.strip()} → {values[index]:.15g}")
+                remarked = True
         return values
 
-    def _words(self, name: str, distinct: list[str], codes: np.ndarray, counts: np.ndarray) -> Column:
-        words = list(map(_clean, distinct))
+    def _words(self, cells: _Cells, codes: np.ndarray, progress: Progress) -> Column:
+        words = _map(_clean, cells.distinct, progress)
         if "+" in words:  # then a minus is its opposite, and not a gap
-            words = ["-" if cell.strip() == "-" else word for cell, word in zip(distinct, words)]
+            words = ["-" if cell.strip() == "-" else word for cell, word in zip(cells.distinct, words)]
         if len(words) < 10_000:
-            words = self._settle_case(name, words, counts)
+            words = self._settle_case(cells, words)
         levels = sorted(set(words) - {""})
-        place = {level: code for code, level in enumerate(levels)}
-        codes = np.array([place.get(word, -1) for word in words], np.int32)[codes]
-        sample, filled = levels[:: max(len(levels) // 100, 1)], int(np.sum(codes >= 0))
+        progress(1.0, None)
+        code_of = {level: code for code, level in enumerate(levels)}
+        codes = np.array(_map(lambda word: code_of.get(word, -1), words, progress), np.int32)[codes]
+        sample = levels[:: max(len(levels) // 100, 1)]
         if sum(_DATE.fullmatch(level) is not None for level in sample) >= 0.8 * len(sample):
-            return Column.of_codes(name, codes, levels, "date")
-        repeated = len(levels) <= max(filled / 2, 2) or len(levels) < min(filled, 10)
-        return Column.of_codes(name, codes, levels, "category" if repeated else "text")
+            return Column.of_codes(cells.name, codes, levels, "date")
+        filled = int(np.sum(codes >= 0))
+        levels_repeat = len(levels) <= max(filled / 2, 2) or len(levels) < min(filled, 10)
+        return Column.of_codes(cells.name, codes, levels, "category" if levels_repeat else "text")
 
-    def _settle_case(self, name: str, words: list[str], counts: np.ndarray) -> list[str]:
+    def _settle_case(self, cells: _Cells, words: list[str]) -> list[str]:
+        """Words that differ only in case take the commonest spelling, or else are remarked on."""
         tally: Counter[str] = Counter()
-        for word, count in zip(words, counts.tolist()):
+        for word, count in zip(words, cells.counts.tolist()):
             tally[word] += count
         usual: dict[str, str] = {}
         for word, _ in tally.most_common():
@@ -148,22 +169,47 @@ class Typist:
         if self.options.merge_case:
             return [usual[word.casefold()] for word in words]
         if twin := next((word for word in tally if usual[word.casefold()] != word), None):
-            self._remark("case_twins", name, f"{usual[twin.casefold()]}, {twin}", 1)
+            self.remarks.add("case_twins", cells.name, f"{usual[twin.casefold()]}, {twin}")
         return words
 
-    def _remark(self, kind: str, column: str, example: str, count: int) -> None:
-        self._remarks.setdefault(kind, []).append((column, example, count))
 
-    def notes(self) -> list[Problem]:
-        notes = []
-        for kind, remarks in self._remarks.items():
-            facts = {
-                "names": listing(column for column, _, _ in remarks),
-                "example": brief(remarks[0][1]),
-                "n": sum(count for _, _, count in remarks),
-            }
-            notes.append(Problem(kind, _REMARKS[kind].source, **facts))
-        return notes
+def _map(function: Callable[[str], T], cells: list[str], progress: Progress) -> list[T]:
+    """`map`, with chances to stop."""
+    results: list[T] = []
+    for span in spans(len(cells), 20_000):
+        progress(span.start / len(cells), None)
+        results.extend(map(function, cells[span]))
+    return results
+
+
+def _seem_numeric(distinct: list[str]) -> bool:
+    """By about 200 of the cells, which spares a long column of words from being parsed."""
+    trial = [cell for cell in distinct[:: max(len(distinct) // 200, 1)] if not is_gap(cell)]
+    return 2 * sum(parse(cell) is not None for cell in trial) >= len(trial)
+
+
+def _are_words(cells: _Cells, parsed: list[Number | None], strays: list[int]) -> bool:
+    """Whether a column is better read as words. `strays` index the cells that are neither numbers nor gaps."""
+    numbers = [number for number in parsed if number]
+    number_counts = cells.counts[np.array([number is not None for number in parsed])]
+    number_rows = int(number_counts.sum())
+    stray_rows = int(cells.counts[strays].sum())
+    if not number_rows:  # an empty column passes for numbers
+        return bool(stray_rows) or set(map(_clean, cells.distinct)) != {""}
+    always_allowed = 1 if number_rows > 1 else 0
+    if stray_rows > max(MOST_STRAY * (stray_rows + number_rows), always_allowed):
+        return True
+    if len(numbers) <= 5 and number_counts.min() > 1 and stray_rows > len(strays):
+        return True  # a few repeated codes, such as 1, 2, 3 and "4+"
+    limits = {number.limit for number in numbers}
+    if limits == {"<", ">"}:
+        return True  # classes such as <=50 and >50
+    if is_target_name(cells.name) and (stray_rows or any(limits)) and len(cells.distinct) < 50:
+        return True  # classes such as 0 to 9 and A
+    if any(number.point != number.comma for number in numbers):  # a decimal mark, which no code has
+        return False
+    lengths = {len(cell.strip()) for cell in cells.distinct} - {0}
+    return len(lengths) <= 2 and _CODE.search("\n".join(cells.distinct)) is not None  # postcodes and the like
 
 
 def _clean(cell: str) -> str:
@@ -173,37 +219,3 @@ def _clean(cell: str) -> str:
     cell = " ".join(cell.split())
     # Na, Nan and Null can be names; the spellings of programs are not.
     return "" if cell.lower() in GAPS and (not cell.istitle() or not cell.isalpha()) else cell
-
-
-_REMARKS = {
-    problem.name: problem
-    for problem in (
-        Problem("stray_text", "In {names}, {n:,} {n:cell|cells} such as “{example}” held no number and became gaps."),
-        Problem(
-            "below_limit",
-            "In {names}, {n:,} {n:value|values} such as “{example}” lay below a limit. Import options says what "
-            "stands in for them; by default, half the limit.",
-        ),
-        Problem(
-            "undetected",
-            "In {names}, {n:,} {n:cell|cells} such as “{example}” lay below a limit, taken to be the column's least "
-            "number. Import options says what stands in for them; by default, half the limit.",
-        ),
-        Problem(
-            "nd_as_gap", "In {names}, {n:,} {n:cell|cells} such as “{example}” became gaps, as if it meant no data."
-        ),
-        Problem("above_limit", "In {names}, {n:,} {n:value|values} such as “{example}” were read as the limit."),
-        Problem("units", "In {names}, a unit such as “{example}” was dropped from the numbers."),
-        Problem("mixed_units", "{names} mixes units ({example}), so it was read as text."),
-        Problem(
-            "ambiguous_number",
-            "In {names}, the mark could be a decimal mark or group thousands. It was read as in {example}; "
-            "set the decimal mark in Import options if that is wrong.",
-        ),
-        Problem(
-            "case_twins",
-            "In {names}, some names differ only in case ({example}). They were kept apart; "
-            "Import options can merge them.",
-        ),
-    )
-}

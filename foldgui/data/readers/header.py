@@ -4,8 +4,10 @@ import re
 from bisect import bisect_left
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from foldgui.data.options import ImportOptions
+from foldgui.data.readers import orange
 from foldgui.data.readers.numbers import UNITS, Number, is_gap, parse
 from foldgui.data.readers.shape import Row, Shape, filled, is_blank
 
@@ -14,141 +16,183 @@ _CORNER = re.compile(
     re.IGNORECASE,
 )
 _UNIT = re.compile(rf"[(\[（].*[)\]）]|{UNITS}|[$€£¥]|USD|EUR|units?|单位|-")
-_ORANGE_TYPES = {"c", "d", "s", "t", "continuous", "discrete", "string", "time"}
-_ORANGE_FLAGS = {"", "class", "c", "meta", "m", "ignore", "i", "weight", "w"}
+_MOST_HEADER_ROWS = 10  # as in `ImportOptions.header_rows`
+
+
+class _Header(NamedTuple):
+    top: int  # the index of its first row; or of the first row of data, if it has no rows
+    rows: int
 
 
 def with_top(head: list[Row], shape: Shape, options: ImportOptions) -> ImportOptions:
     """`options` with `skip_top` and `header_rows` filled in."""
-    start = options.skip_top or 0
-    top, count = _find_header(head[start:], shape)
-    if options.skip_top is not None:
-        top, count = 0, top + count if count and top <= 2 else 0
-    if options.transpose and count:  # what looks like units may be the row of classes
-        top, count = next(place for place, row in enumerate(head[start:]) if shape.is_wide(row) or place == top), 1
-    count = count if options.header_rows is None else options.header_rows
-    return replace(options, skip_top=start + top, header_rows=min(count, 10))
+    skipped = options.skip_top or 0
+    rows = head[skipped:]
+    header = _find_header(rows, shape)
+    if options.skip_top is not None:  # the table starts there, so a header found just below takes in the rows between
+        is_near = header.rows > 0 and header.top <= 2
+        header = _Header(0, header.top + header.rows if is_near else 0)
+    if options.transpose and header.rows:  # what looks like units may be the row of classes
+        top = next(index for index, row in enumerate(rows) if shape.is_wide(row) or index == header.top)
+        header = _Header(top, 1)
+    count = header.rows if options.header_rows is None else options.header_rows
+    return replace(options, skip_top=skipped + header.top, header_rows=min(count, _MOST_HEADER_ROWS))
 
 
-def _find_header(rows: list[Row], shape: Shape) -> tuple[int, int]:
-    """Where the header starts, and how many rows it has; or where the data start, and 0."""
-    if is_orange(rows):
-        return 0, 3
-    used = [place for place, row in enumerate(rows) if not is_blank(row)]
-    wide = [place for place in used if shape.is_wide(rows[place])] or used or [0]
+def _find_header(rows: list[Row], shape: Shape) -> _Header:
+    if orange.is_header(rows):
+        return _Header(0, 3)
+    # These lists hold indices of rows.
+    used = [index for index, row in enumerate(rows) if not is_blank(row)]
+    wide = [index for index in used if shape.is_wide(rows[index])] or used or [0]
     if not shape.numeric:
-        return wide[0], int(bool(rows) and not shape.has_known_label(rows[wide[0]]))
-    data = [place for place in wide if shape.is_data(rows[place])] or [len(rows)]
-    first = data[0]
-    # A few rows of facts, such as "Year, 2024", may stand above the real header, parted from it by a blank row.
-    for above, place in pairwise(used):
-        before = bisect_left(data, place)
-        fresh = place > above + 1 and place in wide and shape.is_wordy(rows[place]) and rows[place] not in rows[:place]
-        if fresh and 0 < before <= 10 and before < len(data) - before:
-            first = data[before]
-            break
-    names = [p for p in wide if p < first and shape.is_wordy(rows[p]) and not any(p < d < first for d in data)]
-    unnamed = first != data[-1] and (not names or filled(rows[names[-1]]) < filled(rows[first]))
+        has_names = bool(rows) and not shape.has_known_label(rows[wide[0]])
+        return _Header(wide[0], int(has_names))
+    data = [index for index in wide if shape.is_data(rows[index])] or [len(rows)]
 
-    if unnamed and _names_in_numbers(rows[first], [rows[p] for p in data if p > first], shape):
-        return first, 1
+    first = _first_data_row(rows, used, wide, data, shape)
+    data_above = max((index for index in data if index < first), default=0)
+    names = [index for index in wide if data_above <= index < first and shape.is_wordy(rows[index])]
+    if first != data[-1] and (not names or filled(rows[names[-1]]) < filled(rows[first])):
+        below = [rows[index] for index in data if index > first]
+        if _names_in_numbers(rows[first], below, shape):
+            return _Header(first, 1)
     if names:
         return _header_among(rows, names, first, shape)
-    while first > 0 and len(rows[first - 1]) == len(rows[first]) > 1:
-        numbers, words = shape.counts(rows[first - 1])
-        if words or not numbers:
-            break
-        first -= 1  # a row of data with many gaps
-    return first, 0
+    while first > 0 and _is_data_with_gaps(rows[first - 1], len(rows[first]), shape):
+        first -= 1
+    return _Header(first, 0)
 
 
-def _header_among(rows: list[Row], names: list[int], first: int, shape: Shape) -> tuple[int, int]:
+def _first_data_row(rows: list[Row], used: list[int], wide: list[int], data: list[int], shape: Shape) -> int:
+    """A few rows of facts, such as "Year, 2024", may stand above the real header, parted from it by a blank row."""
+    for above, index in pairwise(used):
+        row = rows[index]
+        follows_blank = index > above + 1
+        if follows_blank and index in wide and shape.is_wordy(row) and row not in rows[:index]:
+            facts = bisect_left(data, index)
+            if 0 < facts <= 10 and facts < len(data) - facts:
+                return data[facts]
+    return data[0]
+
+
+def _is_data_with_gaps(row: Row, width: int, shape: Shape) -> bool:
+    numbers, words = shape.counts(row)
+    return width > 1 and len(row) == width and numbers > 0 and not words
+
+
+def _header_among(rows: list[Row], names: list[int], first: int, shape: Shape) -> _Header:
     """`names` are the wordy rows above `first`, the first clear row of data."""
-    top = end = names[-1]
-    while top - 1 in names and _is_full_header(rows[top - 1], shape) and not _is_units(rows[top], shape):
-        numbers, words = shape.counts(rows[top])
-        if not (numbers or words < 2 or len(set(rows[top])) < filled(rows[top]) or shape.has_known_label(rows[top])):
-            break
-        top = end = top - 1  # the lower one is a row of data with stray words, such as "absent"
-    below = rows[end + 1] if end + 1 < first else []
-    if top - 1 in names and _is_units(rows[top], shape):
+    top = names[-1]
+    while (
+        top - 1 in names
+        and _is_full_header(rows[top - 1], shape)
+        and not _is_units(rows[top], shape)
+        and _is_data_with_words(rows[top], shape)
+    ):
         top -= 1
-    elif filled(below) and _is_units(below, shape) and (shape.is_wordy(below) or {"-", ""} >= set(below)):
-        end += 1  # units for a few of the columns, or dashes for none
-    elif top > 0 and not _is_full_header(rows[top], shape) and filled(rows[top - 1]) > 1:
-        top -= 1  # the names need the groups above them
-    return top, end - top + 1
+    below = rows[top + 1] if top + 1 < first else []
+    if top - 1 in names and _is_units(rows[top], shape):
+        return _Header(top - 1, 2)
+    if filled(below) and _is_units(below, shape) and (shape.is_wordy(below) or set(below) <= {"-", ""}):
+        return _Header(top, 2)  # units for a few of the columns, or dashes for none
+    if top > 0 and not _is_full_header(rows[top], shape) and filled(rows[top - 1]) > 1:
+        return _Header(top - 1, 2)  # the names need the groups above them
+    return _Header(top, 1)
+
+
+def _is_data_with_words(row: Row, shape: Shape) -> bool:
+    """Whether a wordy row may yet be data, with stray words such as "absent"."""
+    numbers, words = shape.counts(row)
+    has_repeats = len(set(row)) < filled(row)
+    return numbers > 0 or words < 2 or has_repeats or shape.has_known_label(row)
 
 
 def _is_full_header(row: Row, shape: Shape) -> bool:
     """Whether a row names every column, but perhaps the first, and no two alike."""
-    return len({cell.strip() for cell in row} - {""}) >= shape.full - (not row[0].strip()) and ":" not in row[0]
+    names = {cell.strip() for cell in row} - {""}
+    needed = shape.usual_filled if row[0].strip() else shape.usual_filled - 1
+    return len(names) >= needed and ":" not in row[0]
 
 
 def _is_units(row: Row, shape: Shape) -> bool:
+    """Mostly known units; or too few words for names, and those only over the numbers."""
     cells = [cell.strip() for cell in row if cell.strip()]
-    unlabelled = not any(row[place].strip() for place in shape.seen if place < len(row))
-    wordy = unlabelled and not shape.counts(row)[0] and len(set(cells)) < shape.full - bool(shape.seen)
-    return wordy or 2 * sum(_UNIT.fullmatch(cell) is not None for cell in cells) > len(cells)
+    if 2 * sum(_UNIT.fullmatch(cell) is not None for cell in cells) > len(cells):
+        return True
+    stands_over_labels = any(row[index].strip() for index in shape.labels if index < len(row))
+    names_needed = shape.usual_filled - 1 if shape.labels else shape.usual_filled
+    return not stands_over_labels and not shape.counts(row).numbers and len(set(cells)) < names_needed
 
 
 def _names_in_numbers(row: Row, below: list[Row], shape: Shape) -> bool:
     """Whether a row of numbers names the columns: years, wavelengths, doses, "24h", or 0, 1, 2."""
-
-    def numbers(cells: Row) -> list[Number]:
-        return [number for place in shape.numeric if place < len(cells) and (number := parse(cells[place]))]
-
-    def values(cells: Row) -> list[float]:
-        return [(number.comma if number.point is None else number.point) or 0 for number in numbers(cells)]
-
-    def steps(cells: Row) -> set[float]:
-        """Empty unless the numbers only rise or only fall."""
-        found = {round(b - a, 6) for a, b in pairwise(values(cells))}
-        return found if found and (min(found) > 0 or max(found) < 0) else set()
-
-    own, corner = values(row), row[0].strip()
-    if shape.has_known_label(row) or (len(own) > 1 and not steps(row)):
+    values = _values(row, shape)
+    steps = _steps(values)
+    if shape.has_known_label(row) or (len(values) > 1 and not steps):
         return False
-    if all(number.unit for number in numbers(row)) and not any(number.unit for number in numbers(below[0])):
+    units_below = any(number.unit for number in _numbers(below[0], shape))
+    if all(number.unit for number in _numbers(row, shape)) and not units_below:
         return True
-    # The corner names the rows, and is not one of them.
-    if (0 in shape.numeric and not parse(corner) and not is_gap(corner)) or (
-        0 in shape.seen and _CORNER.fullmatch(corner)
-    ):
+    corner = row[0].strip()
+    if _names_the_rows(corner, shape):
         return True
-    whole = all(value % 1 == 0 for value in own)
-    years = whole and all(1800 <= value <= 2200 for value in own)
-    if len(own) < 2 or (years and all(1800 <= value <= 2200 for value in values(below[0]))):
+
+    values_below = _values(below[0], shape)
+    are_whole = all(value % 1 == 0 for value in values)
+    are_years = are_whole and _in_range_of_years(values)
+    if len(values) < 2 or (are_years and _in_range_of_years(values_below)):
         return False
-    counting = whole and steps(row) == {1} and own[0] in (0, 1)
-    if years or (counting and all(any(value % 1 for value in values(other)) for other in below[:3])):
+    counts_up = are_whole and steps == {1} and values[0] in (0, 1)
+    fractions_below = all(any(value % 1 for value in _values(other, shape)) for other in below[:3])
+    if are_years or (counts_up and fractions_below):
         return True
-    return not steps(below[0]) and (
-        len(own) >= 12
-        or (len(steps(row)) == 1 and len(own) > 5)
-        or (counting and (not corner or (own[0] == 0 and len(own) > 3)))
-    )
+    if _steps(values_below):  # the data are in order too, so order says nothing
+        return False
+    is_long_run = len(values) >= 12 or (len(steps) == 1 and len(values) > 5)
+    return is_long_run or (counts_up and (not corner or (values[0] == 0 and len(values) > 3)))
 
 
-def is_orange(rows: list[Row]) -> bool:
-    """Orange's three header rows: names, types and roles."""
-    return (
-        len(rows) > 3
-        and 2 * sum(cell in _ORANGE_TYPES or " " in cell for cell in rows[1]) > len(rows[0])
-        and any(cell in _ORANGE_TYPES for cell in rows[1])
-        and all((cell.split() or [""])[0] in _ORANGE_FLAGS for cell in rows[2])
-    )
+def _names_the_rows(corner: str, shape: Shape) -> bool:
+    """Whether the first cell of a row is the name of the first column, and not one of its values."""
+    if 0 in shape.numeric:
+        return not parse(corner) and not is_gap(corner)
+    return 0 in shape.labels and _CORNER.fullmatch(corner) is not None
+
+
+def _numbers(row: Row, shape: Shape) -> list[Number]:
+    parsed = (parse(row[index]) for index in shape.numeric if index < len(row))
+    return [number for number in parsed if number]
+
+
+def _values(row: Row, shape: Shape) -> list[float]:
+    return [(number.comma if number.point is None else number.point) or 0 for number in _numbers(row, shape)]
+
+
+def _steps(values: list[float]) -> set[float]:
+    """The differences between neighbours; empty unless the values only rise or only fall."""
+    steps = {round(after - before, 6) for before, after in pairwise(values)}
+    return steps if steps and (min(steps) > 0 or max(steps) < 0) else set()
+
+
+def _in_range_of_years(values: list[float]) -> bool:
+    return all(1800 <= value <= 2200 for value in values)
 
 
 def names_from(header: list[Row], width: int) -> list[str]:
     """One name for each column; "" where the header has none."""
-    rows = [[" ".join(cell.split()) for cell in [*row, *[""] * width][:width]] for row in header if not is_blank(row)]
+    padding = [""] * width
+    rows = [[" ".join(cell.split()) for cell in (row + padding)[:width]] for row in header if not is_blank(row)]
     if not rows:
-        return [""] * width
-    if len(rows) == 1 or is_orange([*header, []]) or len(set(rows[0]) - {""}) >= len(set(rows[1]) - {""}):
+        return padding
+    if len(rows) == 1 or orange.is_whole_header(header):
         return rows[0]
-    groups, group = [], ""
-    for cell in rows[0]:  # a merged cell names the columns up to the next
-        group = cell or group
-        groups.append(group)
-    return [f"{group} {name}".strip() if name else own for group, own, name in zip(groups, rows[0], rows[1])]
+    upper, lower = rows[:2]
+    if len(set(upper) - {""}) >= len(set(lower) - {""}):  # names above units
+        return upper
+    names = []
+    group = ""
+    for above, name in zip(upper, lower):
+        group = above or group  # a merged cell names the columns up to the next
+        names.append(f"{group} {name}".strip() if name else above)
+    return names

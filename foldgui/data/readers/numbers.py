@@ -30,11 +30,13 @@ _WRITTEN = re.compile(
 
 
 def _written_with(mark: str, group: str) -> re.Pattern[str]:
+    """Digits with the decimal `mark`, perhaps grouped: 1,234,567, or 12,34,567 as in India."""
     grouped = rf"[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
     return re.compile(rf"(?:{grouped}|\d*)(?:[{mark}]\d*)?")
 
 
-_POINT, _COMMA = _written_with(".", ","), _written_with(",", ".")
+_POINT = _written_with(".", ",")
+_COMMA = _written_with(",", ".")
 _PLAIN = re.compile(r"-?[0-9]{1,20}\.(?:[0-9]{1,2}|[0-9]{4,20})")  # three decimals could be a group of thousands
 _INFINITE = re.compile(r"([-+]?)(?:inf|infinity|∞)", re.IGNORECASE)
 
@@ -50,6 +52,7 @@ class Number(NamedTuple):
 
 @lru_cache(maxsize=2**14)
 def parse(cell: str) -> Number | None:
+    """None if the cell is no number."""
     if _PLAIN.fullmatch(cell):  # most cells, at a third of the cost
         return Number(float(cell), None)
     text = cell.strip() if cell.isascii() else unicodedata.normalize("NFKC", cell).strip()
@@ -57,11 +60,15 @@ def parse(cell: str) -> Number | None:
     if len(text) > 60:
         return None
     if infinite := _INFINITE.fullmatch(text):
-        return Number(*[float(infinite[1] + "inf")] * 2)  # type: ignore[arg-type]
-    if not (found := _WRITTEN.fullmatch(text)) or bool(found["open"]) != bool(found["close"]):
+        infinity = float(infinite[1] + "inf")
+        return Number(infinity, infinity)
+    found = _WRITTEN.fullmatch(text)
+    if not found or bool(found["open"]) != bool(found["close"]):
         return None
-    digits, power = found["digits"].strip(), found["power"] or ""
-    sign = -1 if found["sign"] == "-" or found["inner"] or found["open"] or found["minus"] else 1
+    digits = found["digits"].strip()
+    power = found["power"] or ""
+    is_negative = found["sign"] == "-" or found["inner"] or found["open"] or found["minus"]  # -5, $-5, (5) or 5-
+    sign = -1 if is_negative else 1
     bare = digits.replace("'", "").replace(" ", "")
     point = sign * float(bare.replace(",", "") + power) if _POINT.fullmatch(digits) else None
     comma = sign * float(bare.replace(".", "").replace(",", ".") + power) if _COMMA.fullmatch(digits) else None
@@ -77,8 +84,13 @@ def is_gap(cell: str) -> bool:
 
 def decimal_mark(numbers: Iterable[Number | None]) -> str | None:
     """The mark that most of the telling cells use, such as 0,435 or 12.5; None if no cell tells."""
-    lead = told = 0
+    points = 0
+    commas = 0
     for number in numbers:
-        if number and (number.point is None or number.comma is None):
-            lead, told = lead + (1 if number.comma is None else -1), told + 1
-    return None if not told else "point" if lead >= 0 else "comma"
+        if number and number.comma is None:
+            points += 1
+        elif number and number.point is None:
+            commas += 1
+    if not points and not commas:
+        return None
+    return "point" if points >= commas else "comma"

@@ -1,13 +1,16 @@
 """Which column is the target, which are IDs, and which are features."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from foldgui.data.arrays import guess_image_shape, is_bytes, mostly_empty
-from foldgui.data.column import Column, number_matrix
+from foldgui.data.arrays import SMALLEST_SIDE, guess_image_shape, is_bytes, mostly_empty
+from foldgui.data.column import FEW_CLASSES, Column, number_matrix
+from foldgui.data.dataset import Dataset
+from foldgui.data.limits import check_memory
 from foldgui.data.splits import FEWEST_GROUPS
 
 _TARGET = re.compile(
@@ -21,10 +24,8 @@ _ID = re.compile(
     r"(sample|subject|patient|case|record|serial|row)[ _.-]?(number|num|name|code|id))|"
     r".*[a-z](ID|Id)|.*(编号|序号|学号|編號|姓名)"
 )
-
-
 # What is often measured more than once.
-_UNIT = re.compile(
+_SUBJECT = re.compile(
     r"(sample|subject|patient|participant|individual|animal|mouse|donor|specimen|well)([ _.-]?(id|no\.?|name|code))?|"
     r".*[ _.-]id|id|(样品|样本|患者|病人|受试者|个体|井)(编?号|名称?)?",
     re.IGNORECASE,
@@ -40,16 +41,24 @@ def is_target_name(name: str) -> bool:
 
 def unique_names(names: Sequence[str]) -> list[str]:
     """Blank names become col1, col2 ...; a repeated name gets (2), (3) ..."""
-    given, taken = set(names), dict[str, int]()
+    given = set(names)
+    uses: dict[str, int] = {}
     found = []
-    for place, name in enumerate(names):
-        base = unique = name or f"col{place + 1}"
-        while unique in taken or (unique != name and unique in given):
-            taken[base] = taken.get(base, 1) + 1
-            unique = f"{base} ({taken[base]})"
-        taken[unique] = 1
+    for index, name in enumerate(names):
+        base = name or f"col{index + 1}"
+        unique = base
+        while unique in uses or (unique != name and unique in given):
+            uses[base] = uses.get(base, 1) + 1
+            unique = f"{base} ({uses[base]})"
+        uses[unique] = 1
         found.append(unique)
     return found
+
+
+def with_guessed_roles(columns: list[Column]) -> Dataset:
+    """The data set of columns that all got their names from the file."""
+    columns, image_shape = with_roles(columns, [True] * len(columns))
+    return Dataset.of_columns("", columns, image_shape=image_shape)
 
 
 def with_roles(columns: Sequence[Column], named: Sequence[bool]) -> tuple[list[Column], tuple[int, ...] | None]:
@@ -57,134 +66,187 @@ def with_roles(columns: Sequence[Column], named: Sequence[bool]) -> tuple[list[C
 
     `named` says which columns got their names from the file.
     """
-    columns, shape = _with_pixels(list(columns))
+    columns, image_shape = _with_pixels(list(columns))
+    named_columns = {column for column, has_name in zip(columns, named) if has_name}
     empty = set(mostly_empty(columns))
-    spare = [c for c in columns if c.role == "ignored" and c not in empty]
-    spare = [column for column in spare if not _is_bookkeeping(column)] or spare
-    names = {column for column, has_name in zip(columns, named) if has_name}
-    ids = {c for c in spare if _is_id(c, columns, c in names, bool(names))} if len(spare) > 1 else set()
-    spare = [column for column in spare if column not in ids]
+    undecided = [column for column in columns if column.role == "ignored" and column not in empty]
+    undecided = [column for column in undecided if not _is_bookkeeping(column)] or undecided
+
+    ids = set()
+    if len(undecided) > 1:
+        ids = {column for column in undecided if _is_id(column, columns, named_columns)}
+    undecided = [column for column in undecided if column not in ids]
+
     target = None
     if not any(column.role == "target" for column in columns):
-        target = spare[0] if shape and len(spare) == 1 else _target(spare, names)
-    has_numbers = shape or any(column.kind == "number" and column is not target for column in spare)
-    usable = [column for column in spare if not is_target_name(column.name)]  # a second label would leak the first
-    features = {c for c in usable if c.kind == ("number" if has_numbers else "category") and not shape}
+        target = undecided[0] if image_shape and len(undecided) == 1 else _target(undecided, named_columns)
+    undecided = [column for column in undecided if column is not target]
+    features = set() if image_shape else _features(undecided)
 
-    def cast(column: Column) -> Column:
-        role = "target" if column is target else "id" if column in ids else "feature" if column in features else None
-        return column.as_role(role) if role else column  # type: ignore[arg-type]
+    def with_role(column: Column) -> Column:
+        if column is target:
+            return column.as_role("target")
+        if column in ids:
+            return column.as_role("id")
+        return column.as_role("feature") if column in features else column
 
-    return list(map(cast, columns)), shape
+    return list(map(with_role, columns)), image_shape
+
+
+def _features(columns: list[Column]) -> set[Column]:
+    """The numbers; or the categories, in a table without numbers. A second label is none, as it leaks the first."""
+    kind = "number" if any(column.kind == "number" for column in columns) else "category"
+    return {column for column in columns if column.kind == kind and not is_target_name(column.name)}
 
 
 def _is_bookkeeping(column: Column) -> bool:
     """The number of a replicate, or a spreadsheet's day numbers."""
     if column.kind == "number" and _DATE.fullmatch(column.name):
-        return bool(np.all(np.abs(column.present - 45_000) < 25_000))
+        return bool(np.all(np.abs(column.present - 45_000) < 25_000))  # days from 1900: the years 1954 to 2091
     return _REPLICATE.fullmatch(column.name) is not None
+
+
+def _is_id(column: Column, columns: list[Column], named: set[Column]) -> bool:
+    if column.kind == "date":
+        return False
+    if column in named and _SUBJECT.fullmatch(column.name) and len(column.levels) >= FEWEST_GROUPS:
+        # A few repeated subjects are the classes, unless something else could be.
+        return len(column.levels) > 20 or column.kind == "text" or _has_other_classes(column, columns)
+    if column.kind == "number":
+        return _is_numeric_id(column, columns, named)
+    is_first = column is columns[0]
+    nearly_all_differ = len(column.levels) >= 0.95 * len(column.present) and len(column.levels) > 2
+    if nearly_all_differ and (is_first or len(column.levels) == len(column.values)):
+        return True
+    return column.kind == "text" and (is_first or _ID.fullmatch(column.name) is not None)
 
 
 def _has_other_classes(column: Column, columns: list[Column]) -> bool:
     return any(is_target_name(other.name) or other.kind == "category" for other in columns if other is not column)
 
 
-def _is_id(column: Column, columns: list[Column], named: bool, has_header: bool) -> bool:
-    first = column is columns[0]
-    if column.kind == "date":
-        return False
-    if named and _UNIT.fullmatch(column.name) and len(column.levels) >= FEWEST_GROUPS:
-        return len(column.levels) > 20 or column.kind == "text" or _has_other_classes(column, columns)
-    if column.kind != "number":
-        distinct = len(column.levels) >= 0.95 * len(column.present) and len(column.levels) > 2
-        return (distinct and (first or len(column.levels) == len(column.values))) or (
-            column.kind == "text" and (first or bool(_ID.fullmatch(column.name)))
-        )
-    by_name = (named and (_ID.fullmatch(column.name) or _UNIT.fullmatch(column.name))) or (
-        first and has_header and not named
-    )
-    if not (by_name or first):
+def _is_numeric_id(column: Column, columns: list[Column], named: set[Column]) -> bool:
+    is_first = column is columns[0]
+    if column in named:
+        header_says_so = bool(_ID.fullmatch(column.name) or _SUBJECT.fullmatch(column.name))
+    else:
+        header_says_so = is_first and bool(named)  # an empty corner, as R and pandas write it
+    if not header_says_so and not is_first:
         return False
     values = column.present
     if np.any(values != np.round(values)):
         return False
-    if by_name:
-        return column.name != "NO" or bool(np.all(np.diff(values) > 0))  # NO is also a gas
-    counting = len(values) > 4 and values[0] in (0, 1) and np.all(np.diff(values) == 1) and column.name not in "xXt"
-    serial = len(values) > 20 and values.min() >= 100 and len(np.unique(values)) > 0.9 * len(values)
-    if counting or not serial:
-        return bool(counting)
-    # Amounts can be sorted, or large, too: so ask for small steps, many columns, or a size all of its own.
-    rising = np.all(np.diff(values) > 0) and (np.median(np.diff(values)) <= 2 or len(columns) > 10)
-    others = [np.abs(c.present[:100]).max(initial=0) for c in columns[1:20] if c.kind == "number"]
-    return bool(rising or (not named and len(others) > 1 and values.min() > 100 * max(*others, 100)))
+    steps = np.diff(values)
+    rises = bool(np.all(steps > 0))
+    if header_says_so:
+        return column.name != "NO" or rises  # NO is also a gas
+    is_axis = column.name in "xXt"
+    if len(values) > 4 and values[0] in (0, 1) and np.all(steps == 1) and not is_axis:
+        return True
+    may_be_serial = len(values) > 20 and values.min() >= 100 and len(np.unique(values)) > 0.9 * len(values)
+    if not may_be_serial:
+        return False
+    # Measurements can be sorted, or large, too: so ask for small steps, many columns, or a size all of its own.
+    if rises and (np.median(steps) <= 2 or len(columns) > 10):
+        return True
+    sizes = [np.abs(other.present[:100]).max(initial=0) for other in columns[1:20] if other.kind == "number"]
+    return bool(column not in named and len(sizes) > 1 and values.min() > 100 * max(*sizes, 100))
+
+
+def _has_classes(column: Column, most: int = FEW_CLASSES) -> bool:
+    """`most` limits the classes of a column of numbers only."""
+    if column.kind == "number":
+        return bool(column.has_few_codes(most) and np.ptp(column.present) > 0 and len(column.values) > 5)
+    return column.kind == "category" and len(column.levels) > 1
 
 
 def _target(columns: list[Column], named: set[Column]) -> Column | None:
     if len(columns) < 2:
         return None
+    return _target_by_name(columns, named) or _target_by_position(columns, named)
 
-    def has_classes(column: Column, most: int = 20) -> bool:
-        if column.kind == "number":
-            return column.has_few_codes(most) and np.ptp(column.present) > 0 and len(column.values) > 5
-        return column.kind == "category" and len(column.levels) > 1
 
-    first, last = columns[0], columns[-1]
+def _target_by_name(columns: list[Column], named: set[Column]) -> Column | None:
     for column in reversed(columns):
-        if column in named and _TARGET.fullmatch(column.name) and column.kind != "date":
+        if column in named and is_target_name(column.name) and column.kind != "date":
             return column
-    coordinates = any(column.name in ("x", "X") for column in columns)
-    if last.name in ("y", "Y") and (has_classes(last, 2) or last.kind != "number" or not coordinates):
+    last = columns[-1]
+    has_x = any(column.name in ("x", "X") for column in columns)  # then a y of numbers may be a coordinate
+    if last.name in ("y", "Y") and (_has_classes(last, 2) or last.kind != "number" or not has_x):
         return last
     for column in reversed(columns):
-        if _LIKELY_TARGET.fullmatch(column.name) and has_classes(column):
+        if _LIKELY_TARGET.fullmatch(column.name) and _has_classes(column):
             return column
-    categories = [column for column in columns if column.kind == "category" and has_classes(column)]
+    return None
+
+
+def _target_by_position(columns: list[Column], named: set[Column]) -> Column | None:
+    first = columns[0]
+    last = columns[-1]
+    beside_last = columns[-4:-1]
+    categories = [column for column in columns if column.kind == "category" and _has_classes(column)]
     if last in categories:
         return last
     # Whole numbers are a label only where they stand out from the columns beside them.
-    coded = [c for c in (last, first) if c.kind == "number" and has_classes(c, 2 if c in named else 20)]
-    if last in coded and (last not in named or not all(has_classes(c, 2) for c in columns[-4:-1])):
-        return last
+    if last.kind == "number":
+        if last not in named and _has_classes(last):
+            return last
+        if last in named and _has_classes(last, 2) and not all(_has_classes(column, 2) for column in beside_last):
+            return last
     if categories:
         return first if first in categories else categories[-1]
-    if first in coded and first not in named:
+    if first.kind == "number" and first not in named and _has_classes(first):
         return first
-    measured = all(c.kind == "number" and not c.has_few_codes() for c in columns[-4:-1])
-    return last if last.kind == "number" and measured and has_classes(last, 10) and len(last.values) >= 30 else None
+    follows_measurements = all(column.kind == "number" and not column.has_few_codes() for column in beside_last)
+    if last.kind == "number" and follows_measurements and _has_classes(last, 10) and len(last.values) >= 30:
+        return last
+    return None
 
 
 def _with_pixels(columns: list[Column]) -> tuple[list[Column], tuple[int, ...] | None]:
     """A run of columns that fills a square with grey values becomes one block of features."""
-    side = int(np.sqrt(len(columns)))
-    spare = len(columns) - side * side
-    if side < 16 or spare > 3:
+    start = _start_of_pixels(columns)
+    if start is None:
         return columns, None
+    stop = start + math.isqrt(len(columns)) ** 2
+    run = columns[start:stop]
+    block = number_matrix(run)
+    check_memory(2 * block.size)  # as bytes, and the test that they are
+    image_shape = guess_image_shape(block)
+    if not image_shape:
+        return columns, None
+    block = np.ascontiguousarray(block, np.uint8 if is_bytes(block) else block.dtype)
+    pixels = [replace(column, role="feature") for column in Column.of_block([column.name for column in run], block)]
 
-    def is_pixel(column: Column) -> bool:
-        return (
-            column.kind == "number"
-            and column.role == "ignored"
-            and not (_TARGET.fullmatch(column.name) or _ID.fullmatch(column.name))
-        )
+    def copied(column: Column) -> Column:
+        """So that it does not keep the old block of floats alive."""
+        return replace(column, block=column.values.copy()[:, None], slot=0)
 
-    starts = [start for start in range(spare + 1) if all(map(is_pixel, columns[start : start + side * side]))]
-    # A corner pixel hardly varies and a label does, so prefer the run that leaves out the livelier end.
-    starts.sort(
-        key=lambda s: sum(
-            np.mean(c.values != c.values[0]) + (c.values.max() < 100) * (c.values.max() > 0)
-            for c in (columns[s], columns[s + side * side - 1])
-        )
+    return [*map(copied, columns[:start]), *pixels, *map(copied, columns[stop:])], image_shape
+
+
+def _start_of_pixels(columns: list[Column]) -> int | None:
+    """The index from which a square number of columns could be pixels, with at most three others around them."""
+    side = math.isqrt(len(columns))
+    count = side * side
+    others = len(columns) - count
+    if side < SMALLEST_SIDE or others > 3:
+        return None
+    starts = [start for start in range(others + 1) if all(map(_may_be_pixel, columns[start : start + count]))]
+    return min(
+        starts,
+        key=lambda start: _likeness_to_label(columns[start]) + _likeness_to_label(columns[start + count - 1]),
+        default=None,
     )
-    for start in starts[:1]:
-        run = columns[start : start + side * side]
-        block = number_matrix(run)
-        if shape := guess_image_shape(block):
-            block = np.ascontiguousarray(block, np.uint8 if is_bytes(block) else block.dtype)
-            pixels = [replace(c, role="feature") for c in Column.of_block([c.name for c in run], block)]
-            others = [
-                replace(c, block=c.values.copy()[:, None], slot=0)
-                for c in [*columns[:start], *columns[start + len(run) :]]
-            ]
-            return [*others[:start], *pixels, *others[start:]], shape
-    return columns, None
+
+
+def _may_be_pixel(column: Column) -> bool:
+    has_telling_name = is_target_name(column.name) or _ID.fullmatch(column.name)
+    return column.kind == "number" and column.role == "ignored" and not has_telling_name
+
+
+def _likeness_to_label(column: Column) -> float:
+    """From 0 to 2. A corner pixel hardly varies, while a label does, and is small."""
+    values = column.values
+    is_small = 0 < values.max() < 100
+    return float(np.mean(values != values[0]) + is_small)

@@ -3,12 +3,16 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from foldgui.data.readers.numbers import is_gap, parse
 
 Row = list[str]
 
+SAMPLED_COLUMNS = 300  # of a wide table, only so many are looked at
+
 _RULE = re.compile(r"[-=_*+:| ]*")
+_NAMES_LIKE_GAPS = ("x", "X", "Na")  # a coordinate, and sodium
 
 
 def filled(row: Row) -> int:
@@ -25,38 +29,50 @@ def is_comment(row: Row, width: int) -> bool:
     return row[0].startswith("#") and 2 * filled(row) <= width and not is_gap(row[0]) and not any(map(parse, row[1:]))
 
 
+class Counts(NamedTuple):
+    """What a row has in the columns of numbers."""
+
+    numbers: int
+    words: int
+
+
 @dataclass(frozen=True)
 class Shape:
     """What the rows of data look like, learnt from a sample."""
 
-    full: int  # cells that a typical row fills
-    numeric: tuple[int, ...]  # the places of the columns of numbers
-    seen: dict[int, Counter[str]]  # the values in each other column
+    usual_filled: int  # cells that a typical row fills
+    numeric: tuple[int, ...]  # the indices of the columns of numbers
+    labels: dict[int, Counter[str]]  # the values in each other column
 
     @staticmethod
     def of(rows: list[Row]) -> "Shape":
+        """Quantiles above the median are taken, since titles and notes hold fewer cells than data do."""
         rows = [row for row in rows if not is_blank(row)]
-        counted = [(row, sum(parse(cell) is not None for cell in row[:300])) for row in rows]
-        most = sorted(count for _, count in counted)[len(rows) * 3 // 4]
-        body = [row for row, count in counted if 2 * count >= most]
-        full = sorted(map(filled, body))[len(body) * 2 // 3]
-        numeric, seen = [], {}
-        for place in range(min(max(map(len, body)), 300)):
-            cells = [row[place].strip() for row in body if place < len(row) and not is_gap(row[place])]
+        number_counts = [sum(parse(cell) is not None for cell in row[:SAMPLED_COLUMNS]) for row in rows]
+        usual_numbers = sorted(number_counts)[len(rows) * 3 // 4]
+        body = [row for row, count in zip(rows, number_counts) if 2 * count >= usual_numbers]
+        usual_filled = sorted(map(filled, body))[len(body) * 2 // 3]
+        numeric = []
+        labels = {}
+        for index in range(min(max(map(len, body)), SAMPLED_COLUMNS)):
+            cells = [row[index].strip() for row in body if index < len(row) and not is_gap(row[index])]
             if cells and sum(parse(cell) is not None for cell in cells) >= 0.5 * len(cells):
-                numeric.append(place)
+                numeric.append(index)
             else:
-                seen[place] = Counter(cells)
-        return Shape(full, tuple(numeric), seen)
+                labels[index] = Counter(cells)
+        return Shape(usual_filled, tuple(numeric), labels)
 
-    def counts(self, row: Row) -> tuple[int, int]:
-        """How many numbers, and how many words, a row has in the columns of numbers."""
-        cells = [row[place] for place in self.numeric if place < len(row) and row[place].strip()]
+    def counts(self, row: Row) -> Counts:
+        cells = [row[index] for index in self.numeric if index < len(row) and row[index].strip()]
         numbers = sum(parse(cell) is not None for cell in cells)
-        return numbers, sum(not is_gap(cell) or cell.strip() in ("x", "X", "Na") for cell in cells) - numbers
+        not_gaps = sum(not is_gap(cell) or cell.strip() in _NAMES_LIKE_GAPS for cell in cells)
+        return Counts(numbers, words=not_gaps - numbers)
 
     def is_wide(self, row: Row) -> bool:
-        return 2 * filled(row) > self.full or (filled(row) == self.full - 1 > 0 and not row[0].strip())
+        """Whether a row fills over half as many cells as data do, or all but the first."""
+        count = filled(row)
+        lacks_only_corner = count > 0 and count == self.usual_filled - 1 and not row[0].strip()
+        return 2 * count > self.usual_filled or lacks_only_corner
 
     def is_data(self, row: Row) -> bool:
         numbers, words = self.counts(row)
@@ -67,4 +83,5 @@ class Shape:
         return words >= max(numbers, 1)
 
     def has_known_label(self, row: Row) -> bool:
-        return any(place in self.seen and self.seen[place][cell.strip()] > 1 for place, cell in enumerate(row[:300]))
+        """Whether a row holds a label that comes more than once in its column."""
+        return any(index < len(row) and seen[row[index].strip()] > 1 for index, seen in self.labels.items())

@@ -1,0 +1,115 @@
+"""Weka's ARFF, dense and sparse, through liac-arff."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from foldgui.base.problem import Problem
+from foldgui.base.progress import Progress, stage
+from foldgui.data.column import Column
+from foldgui.data.limits import check_table
+from foldgui.data.options import ImportOptions
+from foldgui.data.readers.result import Reading
+from foldgui.data.readers.roles import with_guessed_roles
+
+SIGNATURE = re.compile(rb"(?:\s*%[^\n]*\n)*\s*@relation", re.IGNORECASE)
+
+_DATE_ATTRIBUTE = re.compile(r"(?im)^(@attribute\s+(?:'.*?'|\".*?\"|\S+))\s+date\b.*$")
+_NUMERIC = ("NUMERIC", "REAL", "INTEGER")
+_BYTES_PER_CELL = 16  # a pointer in the table of objects, and a float in the finished column
+_BYTES_PER_VALUE = 32  # the Python object of a value that the file spells out; text adds its length
+
+
+@dataclass
+class _Size:
+    rows: int = 0
+    columns: int = 0
+    values: int = 0  # in a sparse file, far fewer than the cells
+    text_bytes: int = 0
+    sparse: bool = True  # every row is written as {index value, ...}
+
+
+def read(file: BinaryIO, options: ImportOptions, progress: Progress) -> Reading:
+    import arff as liac
+
+    start = file.tell()
+    size = _size_of(file)
+    check_table(size.rows, size.columns, _BYTES_PER_CELL, size.values * _BYTES_PER_VALUE + size.text_bytes)
+    file.seek(start)
+    lines = _Lines(file)
+    parsed = liac.load(lines, return_type=liac.LOD_GEN if size.sparse else liac.DENSE_GEN)
+    if not size.rows:
+        raise Problem("no_rows", "There are no rows of data.")
+    attributes = parsed["attributes"]
+    try:
+        cells = _cells(parsed["data"], attributes, size, stage(progress, 0, 0))
+    except liac.ArffException as error:
+        error.line = lines.count  # liac-arff leaves it out when it yields the rows one by one
+        raise
+    columns = []
+    for index, (name, kind) in enumerate(attributes):
+        progress(index / len(attributes), None)
+        values = cells[:, index]
+        column = Column.of_values(name, values.astype(np.float64) if kind in _NUMERIC else values)
+        columns.append(column.as_kind("text") if kind == "STRING" else column)
+    if columns[-1].kind == "category":  # Weka's convention
+        columns[-1] = columns[-1].as_role("target")
+    return Reading(with_guessed_roles(columns), options)
+
+
+def _size_of(file: BinaryIO) -> _Size:
+    size = _Size()
+    for line in file:
+        keyword = line.lstrip().lower()
+        if keyword.startswith(b"@data"):
+            break
+        if keyword.startswith(b"@attribute"):
+            size.columns += 1
+    for line in map(bytes.strip, file):
+        if line and not line.startswith(b"%"):
+            size.rows += 1
+            size.values += line.count(b",") + 1
+            size.text_bytes += len(line)
+            size.sparse = size.sparse and line.startswith(b"{")
+    return size
+
+
+class _Lines:
+    """A file's lines, with dates declared as strings: liac-arff refuses the type DATE."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.count = 0
+
+    def __iter__(self) -> Iterator[str]:
+        for line in map(bytes.decode, self._file):
+            self.count += 1
+            yield _DATE_ATTRIBUTE.sub(r"\1 STRING", line) if line.startswith("@") else line
+
+
+def _cells(rows: Iterable[Any], attributes: list[tuple[str, Any]], size: _Size, progress: Progress) -> np.ndarray:
+    """(rows, columns) of objects: numbers, strings, and None for gaps. A row is a list, or a dict if it is sparse."""
+    cells = np.empty((size.rows, len(attributes)), object)
+    omitted = np.array([_omitted_value(kind) for _, kind in attributes], object)
+    rows_per_report = max(2**16 // len(attributes), 1)
+    count = 0
+    for row in rows:
+        if count % rows_per_report == 0:
+            progress(count / size.rows, None)
+        if size.sparse:
+            cells[count] = omitted
+            cells[count, list(row)] = np.array(list(row.values()), object)
+        else:
+            cells[count] = row
+        count += 1
+    return cells[:count]
+
+
+def _omitted_value(kind: str | list[str]) -> float | str:
+    """What a sparse row means by leaving an attribute out: zero, or the first of the declared classes."""
+    if isinstance(kind, list):
+        return kind[0]
+    return "0" if kind == "STRING" else 0.0
