@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import Any, Literal
 
 import numpy as np
@@ -24,7 +25,8 @@ ROLES: dict[Role, str] = {
     "id": mark("ID"),
     "ignored": mark("Ignored"),
 }
-FEW_CLASSES = 20  # a whole-numbered target with at most this many values holds classes, not amounts
+FEW_CLASSES = 20  # a whole-numbered target with at most this many values holds classes; otherwise it is numeric
+_BOOLEAN_SPELLINGS = (("False", "True"), ("0", "1"))
 
 
 def number_text(value: float) -> str:
@@ -51,12 +53,13 @@ class Column:
 
     @staticmethod
     def of_block(names: Sequence[str], block: np.ndarray) -> list["Column"]:
-        """A number column for each column of `block`."""
+        """A number column for each column of `block`, (rows, columns), which becomes read-only."""
         block.flags.writeable = False
         return [Column(name, "number", block, slot) for slot, name in enumerate(names)]
 
     @staticmethod
     def of_codes(name: str, codes: np.ndarray, levels: Sequence[str], kind: Kind = "category") -> "Column":
+        """`codes` has shape (rows,), and indexes `levels`."""
         block = codes.astype(np.int32)[:, None]
         block.flags.writeable = False
         return Column(name, kind, block, levels=tuple(levels))
@@ -64,24 +67,28 @@ class Column:
     @staticmethod
     def of_values(name: str, values: Any) -> "Column":
         """Numbers, or else a category in which None, NaN and "" are gaps."""
-        array = np.asarray(
-            values, object if isinstance(values, list | tuple) and any(isinstance(v, str) for v in values) else None
-        )
+        has_strings = isinstance(values, list | tuple) and any(isinstance(value, str) for value in values)
+        array = np.asarray(values, object if has_strings else None)  # or numpy would spell NaN and None out
         if array.dtype.kind in "iuf":
             return Column.of_block([name], array.astype(np.float64)[:, None])[0]
         if array.dtype.kind == "O":
-            present = [value for value in array if value is not None and value == value]
-            if not any(isinstance(value, str | bytes | bool) for value in present):
-                return Column.of_values(name, array.astype(np.float64))
-            # Not through an array of strings, which would give every cell the room of the longest.
-            texts = ["" if value is None or value != value else str(value) for value in array]
-            names = sorted(set(texts) - {""})
-            code_of = {level: code for code, level in enumerate(names)}
-            column = Column.of_codes(name, np.array([code_of.get(text, -1) for text in texts]), names)
-            return replace(column, verbatim=True)
+            return Column._of_objects(name, array)
         levels, codes = np.unique(array.astype(str), return_inverse=True)
-        blank = int(len(levels) > 0 and levels[0] == "")
-        return replace(Column.of_codes(name, codes - blank, levels[blank:].tolist()), verbatim=array.dtype.kind != "b")
+        if len(levels) and levels[0] == "":
+            levels = levels[1:]
+            codes = codes - 1
+        return replace(Column.of_codes(name, codes, levels.tolist()), verbatim=array.dtype.kind != "b")
+
+    @staticmethod
+    def _of_objects(name: str, array: np.ndarray) -> "Column":
+        if not any(isinstance(value, str | bytes | bool) for value in array):
+            return Column.of_values(name, array.astype(np.float64))
+        # Not through an array of strings, which would give every cell the room of the longest.
+        texts = ["" if value is None or value != value else str(value) for value in array]  # only NaN is not itself
+        levels = sorted(set(texts) - {""})
+        code_of = {level: code for code, level in enumerate(levels)}
+        codes = np.array([code_of.get(text, -1) for text in texts])
+        return replace(Column.of_codes(name, codes, levels), verbatim=True)
 
     @property
     def values(self) -> np.ndarray:
@@ -99,7 +106,8 @@ class Column:
     def text(self, row: int) -> str:
         value = self.values[row]
         if self.kind == "number":
-            return "" if np.isnan(value) else format(value, ".7g" if self.block.itemsize < 8 else ".15g")
+            digits = 7 if self.block.itemsize < 8 else 15  # all that a float32 or a float64 is sure of
+            return "" if np.isnan(value) else format(value, f".{digits}g")
         return self.levels[value] if value >= 0 else ""
 
     def labels(self, rows: np.ndarray) -> np.ndarray:
@@ -114,7 +122,9 @@ class Column:
             return codes.astype(bool)
         if self._levels_are_numbers():
             numbers = np.array([*map(float, self.levels)])
-            return (numbers if np.any(numbers % 1) else numbers.astype(np.int64))[codes]
+            if not np.any(numbers % 1):
+                numbers = numbers.astype(np.int64)
+            return numbers[codes]
         return np.array(self.levels, dtype=object)[codes]
 
     def _levels_are_numbers(self) -> bool:
@@ -143,17 +153,21 @@ class Column:
         _require_one_of(role, ROLES)
         if self.kind == "number" and "target" not in (role, self.role):  # `replace` is slow for 50,000 columns
             return Column(self.name, self.kind, self.block, self.slot, (), role, self.log_shift)
-        wordy = role in ("target", "feature") and self.kind in ("text", "date")
-        coded = role == "target" != self.role and self.kind == "number" and self.has_few_codes()
-        column = self.as_kind("category") if wordy or coded else self
-        if self.role == "target" != role and self.levels and self._levels_are_numbers():
+        becomes_target = role == "target" and self.role != "target"
+        leaves_target = self.role == "target" and role != "target"
+        holds_words = role in ("target", "feature") and self.kind in ("text", "date")
+        holds_codes = becomes_target and self.kind == "number" and self.has_few_codes()
+        column = self.as_kind("category") if holds_words or holds_codes else self
+        if leaves_target and self.levels and self._levels_are_numbers():
             column = self.as_kind("number")  # it was a category only because it was the target
         return column if column.role == role else replace(column, role=role)
 
     def has_few_codes(self, most: int = FEW_CLASSES) -> bool:
         """Whether this number column holds at most `most` whole numbers, some of them repeated."""
         present = self.present
-        if len(np.unique(present[:1000])) > most or np.any(present != np.round(present)):
+        if len(np.unique(present[:1000])) > most:  # which spares most columns a sort of all their rows
+            return False
+        if np.any(present != np.round(present)):
             return False
         return len(np.unique(present)) <= min(most, max(len(present) - 1, 2))
 
@@ -170,6 +184,7 @@ class Column:
         return replace(self, log_shift=float(np.any(self.present == 0)))
 
     def renamed(self, classes: Mapping[str, str]) -> "Column":
+        """`classes` maps old names to new. Classes that get one name are merged, and "" makes gaps."""
         if self.kind == "number":
             raise Problem("not_classes", "Column “{name}” holds numbers, not classes.", name=self.name)
         names = replace(self, levels=tuple(classes.get(level, level) for level in self.levels))
@@ -179,7 +194,7 @@ class Column:
     def joined(self, other: "Column") -> "Column":
         """This column with the rows of `other` below. Levels are matched by name."""
         other = other.as_kind(self.kind)
-        for ours, theirs in ((("False", "True"), ("0", "1")), (("0", "1"), ("False", "True"))):
+        for ours, theirs in permutations(_BOOLEAN_SPELLINGS):
             if self.levels == ours and set(other.levels) <= set(theirs):
                 other = replace(other, levels=tuple(ours[theirs.index(level)] for level in other.levels))
         if self.kind == "number":
@@ -189,9 +204,10 @@ class Column:
         return replace(self, block=codes[:, None], slot=0, levels=levels)
 
     def codes_in(self, levels: Sequence[str]) -> np.ndarray:
-        """Each row's place among other `levels`; -1 for a gap or a level that is not among them."""
-        place = {level: code for code, level in enumerate(levels)}
-        return np.array([*(place.get(level, -1) for level in self.levels), -1], np.int32)[self.values]
+        """Each row's index among other `levels`; -1 for a gap or a level that is not among them."""
+        code_of = {level: code for code, level in enumerate(levels)}
+        new_codes = [code_of.get(level, -1) for level in self.levels]
+        return np.array([*new_codes, -1], np.int32)[self.values]  # a gap, -1, picks the last
 
 
 def _require_one_of(name: str, known: Collection[str]) -> None:
@@ -200,6 +216,7 @@ def _require_one_of(name: str, known: Collection[str]) -> None:
 
 
 def _in_order(levels: set[str]) -> tuple[str, ...]:
+    """By value if all are numbers, and else by their letters."""
     try:
         return tuple(sorted(sorted(levels), key=float))
     except ValueError:
@@ -207,7 +224,7 @@ def _in_order(levels: set[str]) -> tuple[str, ...]:
 
 
 def number_matrix(columns: Sequence[Column]) -> np.ndarray:
-    """Number columns side by side: a view if they lie so in one block, else a copy."""
+    """Number columns side by side, (rows, columns): a view if they lie so in one block, else a copy."""
     first = columns[0]
     if all(column.block is first.block for column in columns):
         slots = [column.slot for column in columns]

@@ -14,6 +14,8 @@ def describe(data: Dataset) -> dict[str, Any]:
 
 def _column(column: Column) -> dict[str, Any]:
     present = column.present
-    mean = float(np.sum(present / np.float64(len(present)))) if column.kind == "number" and len(present) else None
+    mean = None
+    if column.kind == "number" and len(present):
+        mean = float(np.sum(present / np.float64(len(present))))  # divided first, so that the sum cannot overflow
     missing = len(column.values) - len(present)
     return {"name": column.name, "kind": column.kind, "role": column.role, "missing": missing, "mean": mean}

@@ -30,11 +30,11 @@ class Sample:
 def _mnist(train: int, test: int) -> Dataset:
     def part(name: str, rows: int) -> np.ndarray:
         with gzip.open(RESOURCES / "samples" / "mnist" / f"{name}-ubyte.gz") as file:
-            return idx.parse(file.read(16 + rows * 784), rows)
+            return idx.parse(file.read(16 + rows * 28 * 28), rows)  # the header, and enough for either kind
 
     x = np.concatenate([part("train-images-idx3", train), part("t10k-images-idx3", test)])
     y = np.concatenate([part("train-labels-idx1", train), part("t10k-labels-idx1", test)])
-    x.flags.writeable = False
+    x.flags.writeable = False  # so that it is not copied
     return replace(images.labelled(x, y, "digit"), test=np.arange(len(x)) >= train)
 
 
@@ -45,7 +45,10 @@ def _penguins() -> Dataset:
 
 def _table(x: np.ndarray, names: Any, y: Any = None, target: str = "class") -> Dataset:
     data = Dataset.from_arrays(x, y, names=list(map(str, names)))
-    return data if y is None else replace(data, columns=(*data.columns[:-1], replace(data.columns[-1], name=target)))
+    if y is None:
+        return data
+    *features, labels = data.columns
+    return replace(data, columns=(*features, replace(labels, name=target)))
 
 
 def _of_scikit_learn(name: str, target: str, **options: Any) -> Dataset:
@@ -58,45 +61,70 @@ def _of_scikit_learn(name: str, target: str, **options: Any) -> Dataset:
     return _table(bunch.data, bunch.feature_names, y, target)
 
 
-def _shape(name: str, **options: Any) -> Dataset:
-    from sklearn import datasets
+def _plane(x: np.ndarray, y: np.ndarray) -> Dataset:
+    """Points, (rows, 2), and their classes, (rows,)."""
+    return _table(x, ["x1", "x2"], y)
 
-    x, y = getattr(datasets, f"make_{name}")(random_state=0, **options)
-    return _table((x - x.mean()) / x.std() if name == "blobs" and options["centers"] == 2 else x, ["x1", "x2"], y)
+
+def _two_blobs() -> Dataset:
+    from sklearn.datasets import make_blobs
+
+    x, y = make_blobs(n_samples=500, centers=2, cluster_std=[0.3, 0.4], random_state=0)
+    return _plane((x - x.mean()) / x.std(), y)
+
+
+def _moons() -> Dataset:
+    from sklearn.datasets import make_moons
+
+    return _plane(*make_moons(n_samples=600, noise=0.3, random_state=0))
+
+
+def _circles() -> Dataset:
+    from sklearn.datasets import make_circles
+
+    return _plane(*make_circles(n_samples=400, factor=0.3, noise=0.05, random_state=0))
 
 
 def _spirals() -> Dataset:
-    rng, y = np.random.default_rng(0), np.arange(500) % 2
-    turn = np.sqrt(rng.uniform(0.03, 1, 500)) * 3 * np.pi
-    x = np.column_stack([np.cos(turn), np.sin(turn)]) * (turn * (2 * y - 1))[:, None] + rng.normal(0, 0.45, (500, 2))
-    return _table(x, ["x1", "x2"], y)
+    rng = np.random.default_rng(0)
+    y = np.arange(500) % 2
+    angle = np.sqrt(rng.uniform(0.03, 1, 500)) * 3 * np.pi  # the root spreads the points evenly along an arm
+    radius = angle * (2 * y - 1)  # negative for one class, which turns its arm by half a circle
+    on_arms = np.column_stack([np.cos(angle), np.sin(angle)]) * radius[:, None]
+    return _plane(on_arms + rng.normal(0, 0.45, (500, 2)), y)
 
 
 def _xor() -> Dataset:
     rng = np.random.default_rng(0)
     corners = rng.choice([-1, 1], (400, 2))
-    return _table(corners + rng.normal(0, 0.4, (400, 2)), ["x1", "x2"], (corners.prod(axis=1) < 0).astype(int))
+    y = (corners.prod(axis=1) < 0).astype(int)
+    return _plane(corners + rng.normal(0, 0.4, (400, 2)), y)
 
 
 def _thin_classes() -> Dataset:
-    rng, y = np.random.default_rng(0), np.arange(1200) % 2
-    along, across = rng.normal(0, 3, 1200), rng.normal(0, 0.15, 1200) + y - 0.5
-    return _table(np.column_stack([along + across, along - across]), ["x1", "x2"], y)
+    """Two long classes side by side, so that they differ in the direction of least variance."""
+    rng = np.random.default_rng(0)
+    y = np.arange(1200) % 2
+    along = rng.normal(0, 3, 1200)
+    across = rng.normal(0, 0.15, 1200) + y - 0.5
+    return _plane(np.column_stack([along + across, along - across]), y)
 
 
 def _islands() -> Dataset:
     rng = np.random.default_rng(0)
     crowds = [rng.normal(centre, 0.7, (150, 2)) for centre in ((0, 0), (4, 1))]
-    x = np.vstack([*crowds, rng.normal((1.5, 6), 0.12, (4, 2)), np.array([[-4.5, 3], [8, -3], [2, -4.5]])])
+    island = rng.normal((1.5, 6), 0.12, (4, 2))
+    lone_points = np.array([[-4.5, 3], [8, -3], [2, -4.5]])
     y = np.repeat([0, 1, 0, 1], [150, 150, 4, 3])
-    y[[10, 200]] ^= 1
-    return _table(x, ["x1", "x2"], y)
+    y[[10, 200]] ^= 1  # a wrong label in each crowd
+    return _plane(np.vstack([*crowds, island, lone_points]), y)
 
 
-def _noisy(bend: float) -> Dataset:
+def _noisy_parabola(bend: float) -> Dataset:
     rng = np.random.default_rng(0)
     x = rng.uniform(-3, 3, 400)
-    return _table(x[:, None], ["x"], 1 + 0.8 * x + bend * x**2 + rng.normal(0, 0.6, 400), "y")
+    y = 1 + 0.8 * x + bend * x**2 + rng.normal(0, 0.6, 400)
+    return _table(x[:, None], ["x"], y, "y")
 
 
 def _six_points() -> Dataset:
@@ -128,19 +156,15 @@ SAMPLES = {
     "mnist-5k": Sample(mark("MNIST, 5,000 images"), lambda: _mnist(5000, 202), MNIST),
     "mnist": Sample(mark("MNIST, all 70,000"), lambda: _mnist(60_000, 10_000), MNIST),
     "six-points": Sample(mark("Six points"), _six_points, hints=AS_THEY_ARE),
-    "two-blobs": Sample(
-        mark("Two blobs"), lambda: _shape("blobs", n_samples=500, centers=2, cluster_std=[0.3, 0.4]), hints=AS_THEY_ARE
-    ),
-    "moons": Sample(mark("Noisy moons"), lambda: _shape("moons", n_samples=600, noise=0.3)),
-    "circles": Sample(
-        mark("Circles"), lambda: _shape("circles", n_samples=400, factor=0.3, noise=0.05), hints={"gamma": 1.0}
-    ),
+    "two-blobs": Sample(mark("Two blobs"), _two_blobs, hints=AS_THEY_ARE),
+    "moons": Sample(mark("Noisy moons"), _moons),
+    "circles": Sample(mark("Circles"), _circles, hints={"gamma": 1.0}),
     "spirals": Sample(mark("Spirals"), _spirals),
     "xor": Sample(mark("XOR"), _xor),
     "islands": Sample(mark("Islands and lone points"), _islands),
     "thin-classes": Sample(mark("Thin classes"), _thin_classes),
-    "noisy-line": Sample(mark("Noisy line"), lambda: _noisy(0)),
-    "noisy-curve": Sample(mark("Noisy curve"), lambda: _noisy(0.4)),
+    "noisy-line": Sample(mark("Noisy line"), lambda: _noisy_parabola(0)),
+    "noisy-curve": Sample(mark("Noisy curve"), lambda: _noisy_parabola(0.4)),
 }
 
 
