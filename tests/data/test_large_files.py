@@ -18,6 +18,7 @@ from scipy.io import savemat
 import foldgui as fg
 from foldgui.base.progress import Cancelled
 from foldgui.data import limits
+from foldgui.data.readers import sheet_scans
 
 TABLE = {(row, column): row + column / 4 + 0.5 * (row % 3) for row in range(12) for column in range(3)}
 
@@ -109,8 +110,10 @@ STRAYS = {
 }
 
 
+@pytest.mark.parametrize("piece", [7, 2**20], ids=["tags cut by pieces", "in one piece"])
 @pytest.mark.parametrize("name", STRAYS)
-def test_a_stray_cell_is_named(name):
+def test_a_stray_cell_is_named(name, piece, monkeypatch):
+    monkeypatch.setattr(sheet_scans, "_PIECE", piece)
     content, address = STRAYS[name]
     with problem("too_large") as caught:
         fg.load(content)

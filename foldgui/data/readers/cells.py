@@ -102,7 +102,8 @@ class ColumnParser:
         self._fill_undetected(cells, values)
         below = [index for index, number in enumerate(parsed) if number and number.limit == "<"]
         above = [index for index, number in enumerate(parsed) if number and number.limit == ">"]
-        values[below] *= BELOW_LIMIT[self.options.below_limit]
+        if below:
+            values[below] *= BELOW_LIMIT[self.options.below_limit]
         self._remark_on(cells, below, "below_limit")
         self._remark_on(cells, above, "above_limit")
         if units:

@@ -17,6 +17,8 @@ _PIECE = 2**20  # bytes of XML between two chances to stop
 _CONTROL_CHARACTERS = bytes(code for code in range(32) if code not in b"\t\n\r")
 _COLUMN_REFERENCE = re.compile(rb' r="([A-Z]+)')
 _ROW_REFERENCE = re.compile(rb'row r="(\d+)')
+_ROWS_REPEATED = re.compile(rb"number-rows-repeated=.(\d+)")
+_COLUMNS_REPEATED = re.compile(rb"number-columns-repeated=.(\d+)")
 
 Attributes = dict[str, str]
 
@@ -26,6 +28,24 @@ def _pieces(archive: zipfile.ZipFile, member: str, progress: Progress) -> Iterat
         while piece := file.read(_PIECE):
             progress(0.0, None)
             yield piece
+
+
+def _whole_rows(pieces: Iterator[bytes], row_end: bytes) -> Iterator[bytes]:
+    """The same XML, cut only after `row_end`. What follows the last row is dropped."""
+    waiting: list[bytes] = []
+    for piece in pieces:
+        rows, found, rest = piece.rpartition(row_end)
+        if found:
+            yield b"".join([*waiting, rows, found])
+            waiting.clear()
+        waiting.append(rest)
+    # The last `row_end` may lie across two pieces.
+    yield b"".join(b"".join(waiting).rpartition(row_end)[:2])
+
+
+def _is_plausible(bound: Extent) -> bool:
+    """Whether a rectangle is small or well filled, so that no stray cell need be looked for."""
+    return bound.area <= max(SMALL_AREA, 2 * bound.values)
 
 
 def _walk(pieces: Iterator[bytes], on_element: Callable[[str, Attributes], None]) -> None:
@@ -56,7 +76,7 @@ def xlsx_members(archive: zipfile.ZipFile) -> dict[str, str]:
 
 def xlsx_extent(archive: zipfile.ZipFile, member: str, sheet: str, progress: Progress) -> Extent:
     bound = _xlsx_bound(_pieces(archive, member, progress))
-    if bound and bound.area <= max(SMALL_AREA, 2 * bound.values):
+    if bound and _is_plausible(bound):
         return bound
     cells = _XlsxCells(sheet)
     _walk(_pieces(archive, member, progress), cells.on_element)
@@ -71,16 +91,11 @@ def _xlsx_bound(pieces: Iterator[bytes]) -> Extent | None:
     columns: set[bytes] = set()
     height = 0
     values = 0
-    rest = b""
-    for piece in pieces:
-        text = rest + piece
-        end = text.rfind(b"row>") + len(b"row>") if b"row>" in text else 0  # of the last whole row
-        rest = text[end:]
-        column_references = _COLUMN_REFERENCE.findall(text, 0, end)
-        row_references = _ROW_REFERENCE.findall(text, 0, end)
-        cell_ends = text.count(b"c>", 0, end)
-        lacks_addresses = cell_ends > len(column_references) or text.count(b"row>", 0, end) > len(row_references)
-        if lacks_addresses or len(rest) > 4 * _PIECE:
+    for text in _whole_rows(pieces, b"row>"):
+        column_references = _COLUMN_REFERENCE.findall(text)
+        row_references = _ROW_REFERENCE.findall(text)
+        cell_ends = text.count(b"c>")
+        if cell_ends > len(column_references) or text.count(b"row>") > len(row_references):
             return None
         columns.update(column_references)
         height = max([height, *map(int, row_references)])
@@ -115,9 +130,42 @@ class _XlsxCells:
 
 
 def ods_extents(archive: zipfile.ZipFile, progress: Progress) -> list[Extent]:
+    """One for each sheet, or one for all together."""
+    bound = _ods_bound(_pieces(archive, "content.xml", progress))
+    if _is_plausible(bound):
+        return [bound]
     cells = _OdsCells()
     _walk(_pieces(archive, "content.xml", progress), cells.on_element)
     return [sheet.checked_extent() for sheet in cells.sheets]
+
+
+def _ods_bound(pieces: Iterator[bytes]) -> Extent:
+    """The rectangle around all sheets, laid one below the other. It looks at rows, not cells, and so is quicker."""
+    height = 0
+    width = 0
+    values = 0
+    rows_passed = 0  # since the last row with a value
+    for text in _whole_rows(pieces, b"</table:table-row>"):
+        for row in text.split(b"</table:table-row>"):
+            if b"</table:table>" in row:  # the empty rows at the end of a sheet are never built
+                rows_passed = 0
+                row = row.rpartition(b"</table:table>")[2]
+            rows_passed += row.count(b"<table:table-row") + _extra(_ROWS_REPEATED, row)
+            last_value = row.rfind(b"office:value-type")
+            if last_value < 0:
+                continue
+            filled = row[: row.find(b">", last_value)]  # nor are the empty cells at the end of a row
+            cells = filled.count(b"<table:table-cell") + filled.count(b"<table:covered-table-cell")
+            width = max(width, cells + _extra(_COLUMNS_REPEATED, filled))
+            values += cells
+            height += rows_passed
+            rows_passed = 0
+    return Extent(height, width, values)
+
+
+def _extra(repeated: re.Pattern[bytes], text: bytes) -> int:
+    """How many more rows or cells `text` stands for than it spells out."""
+    return sum(int(count) - 1 for count in repeated.findall(text))
 
 
 class _OdsCells:
@@ -132,7 +180,7 @@ class _OdsCells:
     def on_element(self, tag: str, attributes: Attributes) -> None:
         if tag in ("table:table-cell", "table:covered-table-cell"):
             repeats = int(attributes.get("table:number-columns-repeated", 1))
-            if "office:value-type" in attributes or "table:formula" in attributes:
+            if "office:value-type" in attributes:
                 self._add(repeats)
             self._column += repeats
         elif tag == "table:table-row":
