@@ -65,7 +65,7 @@ def takes_gamma(kind: str) -> bool:
 
 def fold_step(kind: str, components: int, data: Dataset, gamma: float | None = None) -> Fold:
     """A sample may bring the gamma that suits it."""
-    parameters: dict[str, Any] = {"gamma": gamma or data.hints.get("gamma")} if takes_gamma(kind) else {}
+    parameters: dict[str, Any] = {"gamma": gamma or data.defaults.gamma} if takes_gamma(kind) else {}
     return FOLDS.kind(kind)(components=components, **parameters)
 
 
@@ -81,7 +81,7 @@ class OnData(Settings):
     )
 
     def steps(self, data: Dataset) -> tuple[Step, ...]:
-        automatic = data.hints.get("scale", "none" if data.image_shape else "standard")
+        automatic = data.defaults.scale or ("none" if data.image_shape else "standard")
         return (SCALINGS.kind(automatic if self.scale == "auto" else self.scale)(),)
 
     def space(self, data: Dataset, progress: Progress = silent, *, needs_target: bool = False) -> Space:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,13 @@ GAP_RULES = {
 }
 
 
+class Defaults(NamedTuple):
+    """What the automatic settings mean for some data; None for the usual."""
+
+    scale: str | None = None
+    gamma: float | None = None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Columns with roles, and marks on rows.
@@ -37,7 +44,12 @@ class Dataset:
     image_shape: tuple[int, ...] | None = None  # of the picture that each row's pixel columns make
     gap_rule: str = "auto"
     notes: Notes = ()  # what reading the file found
-    hints: Mapping[str, Any] = field(default_factory=dict)  # what automatic settings mean for these data
+    defaults: Defaults = Defaults()
+    # For each column, the old name of a class and its new one, so that a second file is renamed alike.
+    renamed_classes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    is_sample: bool = False  # one of the built-in ones
+    is_painted: bool = False
+    omits_zeros: bool = False  # as LIBSVM files do, so that a column which a file lacks is all 0
     credit: str = ""
     source: Source | None = None
 
@@ -152,10 +164,10 @@ class Dataset:
 
     def with_renamed(self, name: str, classes: Mapping[str, str]) -> "Dataset":
         """The column's classes under new names; equal names merge, and "" makes a gap. Test and new rows follow."""
-        known = self.hints.get("renamed", {})
+        known = self.renamed_classes
         so_far = {old: classes.get(new, new) for old, new in known.get(name, {}).items()}
-        hints = {**self.hints, "renamed": {**known, name: {**classes, **so_far}}}
-        return replace(self.with_columns([self.column(name).renamed(classes)]), hints=hints)
+        renamed = {**known, name: {**classes, **so_far}}
+        return replace(self.with_columns([self.column(name).renamed(classes)]), renamed_classes=renamed)
 
     def with_gap_rule(self, rule: str) -> "Dataset":
         """What to do with rows that have gaps: "auto", "drop" or "fill"."""
@@ -220,7 +232,7 @@ class Dataset:
         if not isinstance(other, Dataset):
             other = Dataset.from_arrays(other, names=[column.name for column in self.features])
         missing = [column.name for column in self.features if not other.has(column.name)]
-        if missing and other.hints.get("sparse") and self.hints.get("sparse"):  # LIBSVM files leave zeros out
+        if missing and other.omits_zeros and self.omits_zeros:
             return other.with_columns(Column.of_block(missing, np.zeros((len(other), len(missing)))))
         if missing:
             raise Problem(
@@ -240,7 +252,7 @@ class Dataset:
     def _spelt_as(self, ours: Column, theirs: Column) -> Column:
         """Another table's classes, renamed and merged as these were."""
         fold: Callable[[str], str] = str.casefold if self.source and self.source.asked.merge_case else str
-        renamed = self.hints.get("renamed", {}).get(ours.name, {})
+        renamed = self.renamed_classes.get(ours.name, {})
         if not renamed and fold is str:
             return theirs
         theirs = theirs.as_kind("category")

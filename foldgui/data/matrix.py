@@ -63,7 +63,15 @@ class TableMatrix:
         if y is not None and self.data.target:
             columns.append(replace(self.data.target, block=y[:, None], slot=0))
         shape = self.data.image_shape if pixels is not None and pixels.shape[1] == index else None
-        return Dataset.of_columns(name, columns, image_shape=shape, hints=self.data.hints)
+        return Dataset.of_columns(
+            name,
+            columns,
+            image_shape=shape,
+            defaults=self.data.defaults,
+            renamed_classes=self.data.renamed_classes,
+            is_painted=self.data.is_painted,
+            omits_zeros=self.data.omits_zeros,
+        )
 
 
 def table_matrix(data: Dataset, *, needs_target: bool = False, progress: Progress = silent) -> TableMatrix:

@@ -7,7 +7,7 @@ import numpy as np
 
 from foldgui.base.text import tr
 from foldgui.data.column import Column
-from foldgui.data.dataset import Dataset
+from foldgui.data.dataset import Dataset, Defaults
 
 _SIDE = 28  # of an MNIST image, in pixels
 _PEN_REACH = 1.8  # ink is full to 0.8 pixels from a stroke and gone at 1.8, so a line is about 2.5 wide
@@ -17,7 +17,7 @@ _STROKE_SPAN = 17.5  # which, with the width of the line, fills MNIST's box of 2
 def blank() -> Dataset:
     features = [column.as_role("feature") for column in Column.of_block(["x1", "x2"], np.zeros((0, 2)))]
     target = replace(Column.of_codes("class", np.zeros(0), ["A", "B"]), role="target")
-    return Dataset.of_columns(tr("Painted data"), [*features, target], hints={"scale": "none", "painted": True})
+    return Dataset.of_columns(tr("Painted data"), [*features, target], defaults=Defaults(scale="none"), is_painted=True)
 
 
 def is_paintable(data: Dataset) -> bool:
@@ -55,7 +55,7 @@ def with_moved(data: Dataset, row: int, position: Sequence[float]) -> Dataset:
 
 def erased(data: Dataset, rows: np.ndarray) -> Dataset:
     """Painted rows are gone; rows from a file are only left out."""
-    if not data.hints.get("painted"):
+    if not data.is_painted:
         return data.leaving_out(rows)
     columns = tuple(replace(column, block=np.delete(column.values, rows)[:, None], slot=0) for column in data.columns)
     return replace(data, columns=columns, test=np.delete(data.test, rows), left_out=np.delete(data.left_out, rows))

@@ -2,7 +2,7 @@
 
 import gzip
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from foldgui.base.places import RESOURCES
 from foldgui.base.problem import Problem
 from foldgui.base.text import mark, tr
-from foldgui.data.dataset import Dataset
+from foldgui.data.dataset import Dataset, Defaults
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers import idx, images, read
 
@@ -24,7 +24,7 @@ class Sample:
     title: str
     make: Callable[[], Dataset]
     credit: str = MADE
-    hints: dict[str, Any] = field(default_factory=dict)
+    defaults: Defaults = Defaults()
 
 
 def _mnist(train: int, test: int) -> Dataset:
@@ -135,7 +135,7 @@ def _uci(authors: str) -> str:
     return f"{authors}; UCI Machine Learning Repository, through scikit-learn. CC BY 4.0."
 
 
-AS_THEY_ARE = {"scale": "none"}
+AS_THEY_ARE = Defaults(scale="none")
 SAMPLES = {
     "penguins": Sample(mark("Penguins"), _penguins, PENGUINS),
     "iris": Sample(mark("Iris"), lambda: _of_scikit_learn("iris", "species"), _uci("R. A. Fisher")),
@@ -155,10 +155,10 @@ SAMPLES = {
     ),
     "mnist-5k": Sample(mark("MNIST, 5,000 images"), lambda: _mnist(5000, 202), MNIST),
     "mnist": Sample(mark("MNIST, all 70,000"), lambda: _mnist(60_000, 10_000), MNIST),
-    "six-points": Sample(mark("Six points"), _six_points, hints=AS_THEY_ARE),
-    "two-blobs": Sample(mark("Two blobs"), _two_blobs, hints=AS_THEY_ARE),
+    "six-points": Sample(mark("Six points"), _six_points, defaults=AS_THEY_ARE),
+    "two-blobs": Sample(mark("Two blobs"), _two_blobs, defaults=AS_THEY_ARE),
     "moons": Sample(mark("Noisy moons"), _moons),
-    "circles": Sample(mark("Circles"), _circles, hints={"gamma": 1.0}),
+    "circles": Sample(mark("Circles"), _circles, defaults=Defaults(gamma=1.0)),
     "spirals": Sample(mark("Spirals"), _spirals),
     "xor": Sample(mark("XOR"), _xor),
     "islands": Sample(mark("Islands and lone points"), _islands),
@@ -178,4 +178,4 @@ def sample(name: str) -> Dataset:
             "no_such_sample", "There is no sample “{name}”. There are {names}.", name=name, names=", ".join(SAMPLES)
         )
     chosen = SAMPLES[name]
-    return replace(chosen.make(), name=name, credit=chosen.credit, hints=chosen.hints)
+    return replace(chosen.make(), name=name, credit=chosen.credit, defaults=chosen.defaults, is_sample=True)

@@ -16,7 +16,7 @@ from foldgui.base.files import replacing, unreadable
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.threads import row_spans
-from foldgui.data.limits import check_bytes
+from foldgui.data.limits import check_bytes, check_memory
 from foldgui.project import schema
 from foldgui.project.lab_progress import LabProgress
 from foldgui.project.migrations import VERSION, Json, migrate
@@ -93,6 +93,7 @@ def open_project(path: Path, progress: Progress = silent) -> Project:
     with _opened(path) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())
         check_bytes(unpacked // 2)  # the same cells take more room as float64 than as text
+        check_memory(unpacked)
         document = _document(archive)
         names = [name for name in archive.namelist() if name.endswith(".npy")]
         arrays = {}

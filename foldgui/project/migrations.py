@@ -20,10 +20,20 @@ def _from_1(document: Json) -> None:
 
 
 def _from_2(document: Json) -> None:
+    _split_hints(document["data"])
     _list_all_edits(document)
     _sort_settings_by_kind(document)
     _make_options_settings(document)
     _gather_lab_progress(document)
+
+
+def _split_hints(data: Json) -> None:
+    hints = data.pop("hints")
+    data["defaults"] = {"scale": hints.get("scale"), "gamma": hints.get("gamma")}
+    data["renamed_classes"] = hints.get("renamed", {})
+    data["is_sample"] = bool(data["credit"])
+    data["is_painted"] = hints.get("painted", False)
+    data["omits_zeros"] = hints.get("sparse", False)
 
 
 def _list_all_edits(document: Json) -> None:

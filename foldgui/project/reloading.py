@@ -165,7 +165,7 @@ class _Replay:
         rows = self._old.data.taken(np.flatnonzero(self._old.data.test))
         # Their classes bear the new names already, and rows are left out again by their own edits.
         rows = replace(rows, left_out=np.zeros(len(rows), bool))
-        unrenamed = replace(work, data=replace(work.data, hints={**work.data.hints, "renamed": {}}))
+        unrenamed = replace(work, data=replace(work.data, renamed_classes={}))
         try:
             joined = unrenamed.with_test(rows, Load(source, options))
         except Problem as problem:
@@ -179,7 +179,7 @@ class _Replay:
                 n=len(rows),
             )
         )
-        return replace(joined, data=replace(joined.data, hints=work.data.hints))
+        return replace(joined, data=replace(joined.data, renamed_classes=work.data.renamed_classes))
 
     def _with_added_columns(self, work: Work, names: list[str]) -> Work:
         """Each row keeps its old value, and a new row gets a gap."""

@@ -15,7 +15,7 @@ from foldgui.analyses.settings import Folding
 from foldgui.base.problem import Problem
 from foldgui.base.settings import specs
 from foldgui.data.column import KINDS, ROLES, Column
-from foldgui.data.dataset import Dataset
+from foldgui.data.dataset import Dataset, Defaults
 from foldgui.data.options import ImportOptions, Source
 from foldgui.project.lab_progress import Answer, AnswerKey, LabProgress
 from foldgui.project.migrations import Json
@@ -147,7 +147,11 @@ def _data_as_json(data: Dataset) -> Json:
         "image_shape": data.image_shape,
         "gap_rule": data.gap_rule,
         "notes": [[note.name, str(note)] for note in data.notes],
-        "hints": dict(data.hints),
+        "defaults": data.defaults._asdict(),
+        "renamed_classes": data.renamed_classes,
+        "is_sample": data.is_sample,
+        "is_painted": data.is_painted,
+        "omits_zeros": data.omits_zeros,
         "credit": data.credit,
         "source": data.source and _source_as_json(data.source),
     }
@@ -160,9 +164,10 @@ def _data_from_json(saved: Json, arrays: Mapping[str, np.ndarray]) -> Dataset:
     name, credit = texts([saved["name"], saved["credit"]])
     shape = tuple(map(int, saved["image_shape"])) if saved["image_shape"] else None
     require(shape is None or (min(shape) > 0 and len(shape) > 1 and shape[2:] in ((), (3,))))
-    hints = dict(saved["hints"])
-    require(hints.get("scale", "none") in ("none", "standard", "range") and hints.get("gamma", 1) > 0)
-    texts(text for names in hints.get("renamed", {}).values() for text in names.values())
+    defaults = Defaults(**saved["defaults"])
+    require(defaults.scale in (None, "none", "standard", "range"))
+    require(defaults.gamma is None or defaults.gamma > 0)
+    texts(text for names in saved["renamed_classes"].values() for text in names.values())
     data = Dataset(
         name=name,
         columns=columns,
@@ -170,7 +175,11 @@ def _data_from_json(saved: Json, arrays: Mapping[str, np.ndarray]) -> Dataset:
         left_out=left_out,
         image_shape=shape,
         notes=tuple(Problem(kind, "{text}", text=text) for kind, text in map(texts, saved["notes"])),
-        hints=hints,
+        defaults=defaults,
+        renamed_classes=saved["renamed_classes"],
+        is_sample=bool(saved["is_sample"]),
+        is_painted=bool(saved["is_painted"]),
+        omits_zeros=bool(saved["omits_zeros"]),
         credit=credit,
         source=_source_from_json(saved["source"]) if saved["source"] else None,
     )

@@ -44,7 +44,7 @@ class Work:
     def is_own(self) -> bool:
         """Whether it holds something of the user's that a lab must not replace: their data, or work on a sample."""
         is_worked_on = bool(self.recipe.edits or self.titles or any(self.notes.values()))
-        return not self.data.credit or (is_worked_on and not self.set_up_for)
+        return not self.data.is_sample or (is_worked_on and not self.set_up_for)
 
     @overload
     def analysis(self, kind: type[A]) -> A: ...

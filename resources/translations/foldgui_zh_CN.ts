@@ -31,6 +31,10 @@
 <translation>--out 需要一个成绩表的文件名，例如 marks.csv。</translation>
 </message>
 <message>
+<source>--view needs a project.</source>
+<translation>--view 需要一个项目文件。</translation>
+</message>
+<message>
 <source>1 is the Manhattan distance and 2 the Euclidean.</source>
 <translation>1 为曼哈顿距离，2 为欧氏距离。</translation>
 </message>
@@ -99,6 +103,10 @@
 <translation>正态分布</translation>
 </message>
 <message>
+<source>A numeric target has no decision scores.</source>
+<translation>数值型目标没有决策得分。</translation>
+</message>
+<message>
 <source>A quote that opens in row {row:,} never closes. The file may be cut off.</source>
 <translation>第 {row:,} 行的引号没有闭合，文件可能不完整。</translation>
 </message>
@@ -121,6 +129,10 @@
 <message>
 <source>A window holds one file, so only {name} is opened.</source>
 <translation>一个窗口只能打开一个文件，因此只打开了 {name}。</translation>
+</message>
+<message>
+<source>About</source>
+<translation>针对</translation>
 </message>
 <message>
 <source>About, licences and credits</source>
@@ -299,8 +311,8 @@
 <translation>自动</translation>
 </message>
 <message>
-<source>Automatic fits a line to amounts, components to images, and else a Gaussian for each class.</source>
-<translation>“自动”对数值目标拟合直线，对图像用主成分，其余情况每类一个高斯分布。</translation>
+<source>Automatic fits a line to a numeric target, components to images, and else a Gaussian for each class.</source>
+<translation>“自动”对数值型目标拟合直线，对图像拟合主成分，其余情况对每个类别拟合一个高斯分布。</translation>
 </message>
 <message>
 <source>Automatic leaves such rows out if that costs at most a tenth of them, and else fills the gaps.</source>
@@ -433,6 +445,10 @@
 <message>
 <source>Category</source>
 <translation>类别</translation>
+</message>
+<message>
+<source>Cell {cell} of the sheet “{sheet}” lies far from the other cells, and makes the table {rows:,} rows by {columns:,} columns. Delete it, or copy the table to a new workbook.</source>
+<translation>工作表“{sheet}”的单元格 {cell} 远离其他单元格，使表格达到 {rows:,} 行、{columns:,} 列。请删除该单元格，或把表格复制到新的工作簿。</translation>
 </message>
 <message>
 <source>Centres</source>
@@ -1065,8 +1081,8 @@ Weight α: {weight:.4g}</source>
 <translation>由 {n} 个主成分重建</translation>
 </message>
 <message>
-<source>From {rows:,} rows KNN gets {before:.1%} before the fold and {after:.1%} after a fold to {n}.</source>
-<translation>用 {rows:,} 行训练时，KNN 在折叠前为 {before:.1%}，折叠到 {n} 维后为 {after:.1%}。</translation>
+<source>From {rows:,} rows {model} gets {before:.1%} before the fold and {after:.1%} after a fold to {n}.</source>
+<translation>用 {rows:,} 行训练，{model} 在折叠前的准确率为 {before:.1%}，折叠到 {n} 维后为 {after:.1%}。</translation>
 </message>
 <message>
 <source>Full model</source>
@@ -1083,6 +1099,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Gamma</source>
 <translation>Gamma</translation>
+</message>
+<message>
+<source>Gamma of the fold</source>
+<translation>折叠的 gamma</translation>
 </message>
 <message>
 <source>Gaps</source>
@@ -1115,6 +1135,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Give it in percent.</source>
 <translation>请以百分数作答。</translation>
+</message>
+<message>
+<source>Give the components like 2,3.</source>
+<translation>请按 2,3 的形式给出主成分。</translation>
 </message>
 <message>
 <source>Gradient descent</source>
@@ -1349,10 +1373,6 @@ Weight α: {weight:.4g}</source>
 <translation>核 PCA 在原始列中没有方向。请选择线性 PCA。</translation>
 </message>
 <message>
-<source>Kernel PCA has no way back to the columns. Choose linear PCA for this.</source>
-<translation>核 PCA 无法还原到原始列。此功能请选择线性 PCA。</translation>
-</message>
-<message>
 <source>Kernel PCA is the non-linear fold: it can straighten rings and curves.</source>
 <translation>核 PCA 是非线性折叠，能把圆环和曲线拉直。</translation>
 </message>
@@ -1439,6 +1459,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Leave those rows out instead</source>
 <translation>改为排除这些行</translation>
+</message>
+<message>
+<source>Left out as too large, with more than {limit:,} pixels: {names}.</source>
+<translation>以下图片超过 {limit:,} 像素，因过大而未读入：{names}。</translation>
 </message>
 <message>
 <source>Left out, as they could not be read: {names}.</source>
@@ -1809,8 +1833,8 @@ Weight α: {weight:.4g}</source>
 <translation>位于间隔上或间隔内</translation>
 </message>
 <message>
-<source>On real test rows, 5-NN scores {made} from generated rows and {real} from real ones.</source>
-<translation>在真实的测试行上，用生成的行训练的 5-NN 得 {made}，用真实的行训练得 {real}。</translation>
+<source>On real test rows, {model} scores {made} from generated rows and {real} from real ones.</source>
+<translation>在真实测试行上，{model} 用生成的行训练得分为 {made}，用真实的行训练得分为 {real}。</translation>
 </message>
 <message>
 <source>On the test rows it gets {score}.</source>
@@ -2421,6 +2445,10 @@ Weight α: {weight:.4g}</source>
 <translation>得分 {score:.4g}</translation>
 </message>
 <message>
+<source>Scored by</source>
+<translation>评分模型</translation>
+</message>
+<message>
 <source>Scores</source>
 <translation>得分</translation>
 </message>
@@ -2765,6 +2793,10 @@ Weight α: {weight:.4g}</source>
 <translation>要使用的列。</translation>
 </message>
 <message>
+<source>The components that the finding is about, such as 2,3.</source>
+<translation>结论所针对的主成分，例如 2,3。</translation>
+</message>
+<message>
 <source>The compressed file is cut off or damaged.</source>
 <translation>压缩文件不完整或已损坏。</translation>
 </message>
@@ -2889,6 +2921,10 @@ Weight α: {weight:.4g}</source>
 <translation>均值与总体的距离</translation>
 </message>
 <message>
+<source>The model that is trained and tested, on its defaults.</source>
+<translation>用于训练和测试的模型，采用其默认设置。</translation>
+</message>
+<message>
 <source>The most that are tried.</source>
 <translation>尝试的最大值。</translation>
 </message>
@@ -2905,8 +2941,8 @@ Weight α: {weight:.4g}</source>
 <translation>另一种符号视为千位分隔符。</translation>
 </message>
 <message>
-<source>The pinned curves or the drawing are damaged.</source>
-<translation>固定的曲线或手写内容已损坏。</translation>
+<source>The pinned curves are damaged.</source>
+<translation>固定的曲线已损坏。</translation>
 </message>
 <message>
 <source>The polynomial's degree.</source>
@@ -2995,6 +3031,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The step at line {line} asks for {path}, which this result does not have. Set the step up again.</source>
 <translation>第 {line} 行的步骤需要 {path}，但当前结果中没有这一项。请重新准备本步。</translation>
+</message>
+<message>
+<source>The strokes must be sequences of points (x, y).</source>
+<translation>笔画必须是由点 (x, y) 组成的序列。</translation>
 </message>
 <message>
 <source>The target has one value, so there is nothing to predict.</source>
@@ -3149,6 +3189,10 @@ Weight α: {weight:.4g}</source>
 <translation>这台电脑或这个版本的 torch 不支持 CUDA。请选择 CPU。</translation>
 </message>
 <message>
+<source>This fold has no way back to the columns. Choose linear PCA for this.</source>
+<translation>这种折叠无法还原到原来的列。请改用线性 PCA。</translation>
+</message>
+<message>
 <source>This is a MATLAB 7.3 file. In MATLAB, save it again with the option -v7.</source>
 <translation>这是 MATLAB 7.3 格式的文件。请在 MATLAB 中用 -v7 选项重新保存。</translation>
 </message>
@@ -3185,8 +3229,12 @@ Weight α: {weight:.4g}</source>
 <translation>此模型是在图中的两个主成分上重新拟合的。</translation>
 </message>
 <message>
-<source>This needs classes, but the target “{name}” holds amounts. Make its kind Category, or choose another.</source>
-<translation>这里需要类别，但目标“{name}”是数值。请把它改为“类别”，或另选目标。</translation>
+<source>This needs about {needed:,} MB of memory, and only {free:,} MB are free. Close other programs, or use fewer rows or columns.</source>
+<translation>此操作约需 {needed:,} MB 内存，而可用内存只有 {free:,} MB。请关闭其他程序，或减少行数或列数。</translation>
+</message>
+<message>
+<source>This needs classes, but the target “{name}” is numeric. Make its kind Category, or choose another.</source>
+<translation>此处需要类别，但目标“{name}”是数值型的。请将其类型改为“类别”，或另选目标。</translation>
 </message>
 <message>
 <source>This project was saved by a newer foldgui. Update foldgui to open it.</source>
@@ -3687,6 +3735,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>what to do with rows that have gaps</source>
 <translation>如何处理有缺失的行</translation>
+</message>
+<message>
+<source>with a project, start from what this view shows</source>
+<translation>对项目文件，以此视图所显示的内容为起点</translation>
 </message>
 <message>
 <source>write a report for each project</source>

@@ -60,7 +60,7 @@ def test_the_frozen_version_2_file_opens_whole():
 def test_data_come_back_the_same(sample, tmp_path, name):
     data = fg.load(saved(sample(name), tmp_path / "no suffix"))
     assert describe(data) == describe(sample(name))
-    assert (data.hints, data.image_shape) == (sample(name).hints, sample(name).image_shape)
+    assert (data.defaults, data.image_shape) == (sample(name).defaults, sample(name).image_shape)
     np.testing.assert_array_equal(fg.Pca().run(data).scores, fg.Pca().run(sample(name)).scores)
 
 

@@ -38,7 +38,7 @@ def read(file: BinaryIO, options: ImportOptions, progress: Progress) -> Reading:
     x.flags.writeable = False  # so that it is not copied
     data = Dataset.from_arrays(x, names=[str(index) for index in range(first, end)])
     target = Column.of_values("label", labels).as_role("target")
-    return Reading(replace(data, columns=(target, *data.columns), hints={"sparse": True}), options)
+    return Reading(replace(data, columns=(target, *data.columns), omits_zeros=True), options)
 
 
 def _check_largest_index(file: BinaryIO) -> None:

@@ -92,7 +92,7 @@ class Stage(QStackedWidget):
         too_few = problem.name in ("no_rows", "too_few_rows", "one_class")
         if too_few and data.left_out.any():
             otherwise = Remedy(mark("Bring rows back"), Command.BRING_BACK)
-        elif too_few and data.hints.get("painted"):
+        elif too_few and data.is_painted:
             self.message.setText(tr("There are too few points or classes for this."))
             otherwise = Remedy(mark("Paint more"), Command.SHOW_PAINT)
         self._offer(self.rescue, REMEDIES.get(problem.name, otherwise))

@@ -20,7 +20,7 @@ def canvas(scene: Scene[None, Settings]) -> Picture:
         raise Problem("not_paintable", "Painting needs data with just two features. Start on an empty plane.")
     xy = number_matrix(data.features).astype(np.float64)
     rows = np.flatnonzero(~data.left_out & np.isfinite(xy).all(axis=1))
-    is_painted = bool(data.hints.get("painted"))
+    is_painted = data.is_painted
     x, y = (Axis(column.name, BLANK_SPAN if is_painted else None) for column in data.features)
     chart = Chart([coloured(xy[rows], rows, data.target)], x, y, equal=is_painted, paint=lambda x, y: (x, y))
     sentence = tr(
