@@ -46,18 +46,14 @@ class Projection(Transform):
     directions: np.ndarray  # (components, columns)
 
     def transform(self, x: np.ndarray, progress: Progress = silent) -> np.ndarray:
-        return self._axes.project(x, progress)
+        return (x - self.mean) @ self.directions.T
 
     def inverse(self, x: np.ndarray) -> np.ndarray:
-        return self._axes.restore(x)
+        return x @ self.directions[: x.shape[1]] + self.mean
 
     @property
     def numbers_stored(self) -> int:
         return self.directions.size + self.mean.size
-
-    @property
-    def _axes(self) -> Axes:
-        return Axes(self.mean, self.directions, variances=np.zeros(0), column_variances=np.zeros(0))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -71,7 +67,7 @@ class PrincipalComponents(Projection):
         return float(self.column_variances.sum())
 
     def transform(self, x: np.ndarray, progress: Progress = silent) -> np.ndarray:
-        scores = super().transform(x, progress)
+        scores = Axes(self.mean, self.directions, self.variances, self.column_variances).project(x, progress)
         scores /= self.spread
         return scores
 
