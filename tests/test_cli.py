@@ -65,6 +65,13 @@ def test_the_manuals_scripts_and_commands_run(tmp_path, monkeypatch, capsys):
 
 
 def test_the_manual_lists_every_analysis_and_setting():
+    listed = {}
     for name, kind in ANALYSES.items():
         row = next(line for line in SCRIPTS.splitlines() if line.startswith(f"| `{kind.__name__}`, `{name}`"))
-        assert all(f"`{setting}" in row for setting in specs(kind).keys() - {"scale", "fold", "fold_kind"}), name
+        cell = row.split(" | ")[1]
+        listed[kind.__name__] = set(re.findall(r"`(\w+)=", cell))
+        if other := re.match(r"As `(\w+)`", cell):
+            listed[kind.__name__] |= listed[other[1]]
+        shared = {"scale", "fold", "fold_kind", "fold_gamma"}
+        assert specs(kind).keys() - shared <= listed[kind.__name__], name
+        assert ("*" in row.split(" | ")[0]) == ("fold" in specs(kind)), name
