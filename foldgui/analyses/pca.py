@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -56,6 +56,14 @@ class Pca(PcaSettings, Analysis["PcaResult"]):
         super().__post_init__()
         if self.about is not None and not re.fullmatch(r"[1-9]\d{0,3}(,[1-9]\d{0,3})*", self.about):
             raise Problem("bad_setting", "Give the components like 2,3.")
+
+    @property
+    def numbers_about(self) -> list[int]:
+        """From 1."""
+        return [int(number) for number in self.about.split(",")] if self.about else []
+
+    def basis(self) -> "Pca":
+        return replace(self, about=None, components=max([self.components, *self.numbers_about]))
 
     def compute(self, data: Dataset, progress: Progress) -> "PcaResult":
         space = self.space(data, stage(progress, 0, 0.2))
@@ -168,8 +176,7 @@ class PcaResult(Result):
         return ColumnGroups(features, closest[features], scatter / spread / spread[:, None])
 
     def finding(self) -> str:
-        about = self.analysis.about
-        return self.kept_by([int(number) - 1 for number in about.split(",")] if about else range(len(self.names)))
+        return self.kept_by([number - 1 for number in self.analysis.numbers_about] or range(len(self.names)))
 
     def kept_by(self, indices: Iterable[int]) -> str:
         """The share of the variance in some components, in words. For those that the result lacks, its last."""

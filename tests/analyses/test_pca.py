@@ -35,7 +35,7 @@ def test_us_arrests_as_published():
 def test_agrees_with_scikit_learn(rows, columns, rank, krylov, monkeypatch):
     if krylov:
         monkeypatch.setattr(pca, "MOST_FOR_EIGH", 20)
-        monkeypatch.setattr("foldgui.analyses.space.MOST_FOR_EIGH", 20)
+        monkeypatch.setattr("foldgui.methods.steps.MOST_FOR_EIGH", 20)
     rng = np.random.default_rng(rows)
     x = rng.normal(size=(rows + 5, rank)) * 0.9 ** np.arange(rank) @ rng.normal(size=(rank, columns))
     result = fg.Pca(components=5, scale="none").run(split(x, np.arange(rows + 5) % 2, rows))
@@ -72,14 +72,21 @@ def test_kernel_pca_agrees_with_scikit_learn():
     assert "landmarks" in notes(fg.Pca(kernel="rbf").run(fg.Dataset.from_arrays(blobs(0, 1200, 2)[0])))
 
 
+def test_the_finding_may_be_about_later_components(sample):
+    shares = np.linalg.eigvalsh(np.corrcoef([column.values for column in sample("iris").features]))[::-1] / 4
+    assert fg.Pca(about="2,3").run(sample("iris")).finding().startswith(f"PC2 and PC3 keep {shares[1:3].sum():.1%}")
+
+
 def test_tables_and_reconstruction(sample):
     wine = sample("wine")
     result = fg.Pca(components=3).run(wine)
     x = result.space.x
     np.testing.assert_allclose(result.correlations, np.corrcoef(result.scores.T, x.T)[:3, 3:], atol=1e-12)
     assert result.tables()["contributions"][1][1].sum() == pytest.approx(100)
-    assert result.errors().sum() / (len(x) - 1) == pytest.approx(13 - result.variances.sum())
-    assert result.suggested(result.chance_variances()) == 3
+    assert fg.Reconstruction(components=3).run(wine).errors.sum() / (len(x) - 1) == pytest.approx(
+        13 - result.variances.sum()
+    )
+    assert fg.Scree().run(wine).suggested == 3
     whole = fg.Pca(components=99).run(wine)
     assert "clipped" in notes(whole)
     np.testing.assert_allclose(whole.reconstructed(whole.scores)[:, -1], wine.column("proline").values)
