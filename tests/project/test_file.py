@@ -13,6 +13,7 @@ from helpers import AWKWARD, ROOT, awkward_csv, problem
 import foldgui as fg
 from foldgui.data.describe import describe
 from foldgui.project.file import Project, open_project, save
+from foldgui.project.lab_progress import Answer
 from foldgui.project.migrations import VERSION
 from foldgui.project.recipe import DataEdit
 from foldgui.project.work import Work
@@ -54,6 +55,42 @@ def test_the_frozen_version_2_file_opens_whole():
     assert set(target.levels) == set(AWKWARD) - {"a&b"}
     assert work.recipe.edits[0] == DataEdit("with_renamed", (target.name, {"a&b": "类别"}))
     assert work.data.matched(fg.load(awkward_csv())).target.levels == target.levels
+
+
+def test_options_of_version_2_that_findings_depend_on_become_settings(tmp_path):
+    def as_0_2_0_saved_them(document):
+        document["settings"]["view:knn"] = {"view": "mistakes", "k": 7, "measure": "above"}
+        document["settings"]["view:svm"] = {"epoch": 3}
+        document["settings"]["view:fold-merge"] = {"loss": 2.5}
+        document["data"]["hints"].update(scale="none", gamma=2.0, painted=True)
+
+    frozen = ROOT / "tests" / "frozen" / "version-2.foldgui"
+    work = open_project(rewritten(frozen, as_0_2_0_saved_them, tmp_path / "p.foldgui")).work
+    assert work.analysis("knn").k == 7
+    assert work.analysis("gradient-svm").epoch == 3
+    assert work.analysis("fold-merge").allowed_loss == 2.5
+    assert (work.options["knn"], work.chosen_views["knn"]) == ({"measure": "above"}, "mistakes")
+    assert (work.data.defaults, work.data.is_painted, work.data.is_sample) == (("none", 2.0), True, False)
+
+
+def test_the_frozen_version_3_file_opens_whole():
+    project = open_project(ROOT / "tests" / "frozen" / "version-3.foldgui")
+    work, progress = project.work, project.lab_progress
+    assert (len(work.data), work.data.test.sum(), work.data.left_out.sum(), project.selection.sum()) == (50, 10, 2, 3)
+    assert [edit.name for edit in work.recipe.edits] == ["with_renamed", "with_split", "leaving_out"]
+    assert work.data.matched(fg.load(awkward_csv())).target.levels == work.data.target.levels
+    assert work.analysis("knn") == fg.KnnSweep(k=7, fold=2, fold_kind="kernel", fold_gamma=0.5)
+    assert (work.options["knn"], work.chosen_views) == ({"measure": "above"}, {"knn": "mistakes"})
+    assert (work.titles["knn/sweep"].title, work.notes, work.shown) == ("标题", {"knn": "笔记"}, ("knn/sweep",))
+    assert (work.set_up_for, progress.lab, progress.step, progress.student) == ("2-pca/2", "2-pca", 1, "学生 7")
+    assert progress.answers == {("2-pca", 2, "answer"): Answer("PCA", "How many?", "2", True, 4, 2, True, -1)}
+    assert progress.shelved_notes == {"iris": {"pca": "kept"}}
+
+
+def test_every_format_has_a_frozen_file():
+    for version in range(1, VERSION + 1):
+        with zipfile.ZipFile(ROOT / "tests" / "frozen" / f"version-{version}.foldgui") as archive:
+            assert json.loads(archive.read("project.json"))["version"] == version
 
 
 @pytest.mark.parametrize("name", ["penguins", "mnist-5k", "two-blobs"])
