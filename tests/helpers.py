@@ -42,6 +42,28 @@ def blobs(seed, rows, columns, classes=3, spread=1.5):
     return rng.normal(size=(classes, columns))[y] * spread + rng.normal(size=(rows, columns)), y
 
 
+def rightful_refusal(analysis, x, y):
+    """The name of the Problem that the manual promises for a small table, or None where it promises a result."""
+    model = getattr(analysis, "model", None)
+    holds_rows_out = analysis.family in ("merge", "fold-merge", "consistency") or analysis.name in ("chain", "truer")
+    only_classifies = analysis.family in ("svm", "gradient-svm", "fold-merge", "consistency") or model == "support"
+    only_classifies = only_classifies and analysis.name != "mercer"
+    predicts = only_classifies or analysis.family == "knn"
+    is_numeric = y is not None and y.dtype.kind == "f"
+    least_rows = {"fold-merge": 4, "pca": 2, "outliers": 2}.get(analysis.family, 3 if holds_rows_out else 1)
+    reasons = {
+        "no_features": np.isnan(x).all(),
+        "no_target": y is None and (predicts or getattr(analysis, "method", None) == "label"),
+        "needs_mnist": analysis.name == "knn-digit",
+        "too_few_rows": len(x) < least_rows,
+        "no_variance": analysis.family == "pca" and not np.ptp(x, axis=0).any(),
+        "needs_classes": only_classifies and is_numeric,
+        "one_class": predicts and y is not None and len(set(y)) == 1,
+        "needs_amounts": model in ("polynomial", "knn") and not is_numeric,
+    }
+    return next((name for name, applies in reasons.items() if applies), None)
+
+
 def awkward_csv():
     """Names and classes that HTML, spreadsheets and Python would each mangle."""
     x, y = blobs(0, 50, 3, classes=5)

@@ -1782,7 +1782,7 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>Not kept: the test rows of {name}. {why}</source>
-<translation>未能保留来自 {name} 的测试集。{why}</translation>
+<translation>未能保留来自 {name} 的测试行。{why}</translation>
 </message>
 <message>
 <source>Not kept: {edit} of {names}. {why}</source>
@@ -3178,7 +3178,7 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>These rows are now the data.</source>
-<translation>这些样本现在是当前数据。</translation>
+<translation>这些行现在是当前数据。</translation>
 </message>
 <message>
 <source>Thin classes</source>
@@ -3886,7 +3886,7 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>{name} could not be read again, so its {n:,} test {n:row was|rows were} kept as before.</source>
-<translation>无法重新读取 {name}，其中的 {n:,} 个测试样本按原样保留。</translation>
+<translation>无法重新读取 {name}，其中的 {n:,} 个测试行按原样保留。</translation>
 </message>
 <message>
 <source>{name} holds the answers of {student}. Replace it?</source>

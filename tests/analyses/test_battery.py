@@ -1,10 +1,11 @@
-"""Every analysis on every awkward table: a sound result or a Problem."""
+"""Every analysis on every awkward table: a sound result, or the one Problem that is right."""
 
 import json
+import re
 
 import numpy as np
 import pytest
-from helpers import blobs, split
+from helpers import blobs, problem, rightful_refusal, split
 
 import foldgui as fg
 from foldgui.analyses import ANALYSES
@@ -31,8 +32,9 @@ AWKWARD_TABLES = {
     "bytes": (np.random.default_rng(0).integers(0, 256, (40, 16, 16), np.uint8), Y),
 }
 VARIANTS = [
-    *(ANALYSES[name]() for name in ANALYSES if name not in ("refit-chain", "cover", "crowding", "chain")),
+    *(kind() for kind in ANALYSES.values() if kind().takes_data and kind is not fg.KnnDigit),
     fg.NoiseChain(runs=10),
+    fg.Truer(truth="data", runs=10),
     fg.Pca(kernel="rbf"),
     fg.KMeans(fold=2, fold_kind="whiten", init="plus"),
     fg.KnnSweep(metric="mahalanobis", weights="distance", validation="folds"),
@@ -50,22 +52,21 @@ def named(analysis):
 @pytest.mark.parametrize("scale", ["auto", "none"])
 @pytest.mark.parametrize("analysis", VARIANTS, ids=named)
 def test_awkward_tables(analysis, scale):
-    analysis, results = type(analysis)(**analysis.values() | {"scale": scale}), 0
+    analysis = analysis.as_kind(type(analysis), scale=scale)
     for case, (x, y) in AWKWARD_TABLES.items():
-        try:
-            result = analysis.run(fg.Dataset.from_arrays(x, y))
-            text, summary, tables = result.finding(), result.summary(), result.tables()
-        except fg.Problem:
+        data = fg.Dataset.from_arrays(x, y)
+        refusal = rightful_refusal(analysis, x, y)
+        if case == "huge" and analysis == fg.Svm(kernel="linear", scale="none"):
+            refusal = "kernel_too_large"
+        if refusal:
+            with problem(refusal):
+                analysis.run(data).finding()
             continue
-        except Exception as error:
-            raise AssertionError(case) from error
-        results += 1
-        assert not {"NaN", "Infinity"} & set(
-            json.dumps(summary).replace(",", " ").replace("]", " ").replace("[", " ").replace("}", " ").split()
-        ), case
-        assert "nan" not in text.split(), case
-        assert all(len({len(values) for _, values in table}) == 1 for table in tables.values()), case
-    assert results
+        result = analysis.run(data)
+        assert json.dumps(result.summary(), allow_nan=False) != "{}", case
+        assert result.finding(), case
+        assert not re.search(r"\bnan\b", result.finding()), case
+        assert all(len({len(values) for _, values in table}) == 1 for table in result.tables().values()), case
 
 
 @pytest.mark.parametrize("unit", [1e150, 1e-150])
@@ -85,12 +86,15 @@ def test_the_unit_does_not_change_the_answer(unit, scale):
 @pytest.mark.parametrize("name", ANALYSES)
 def test_one_seed_gives_one_answer_and_progress_can_stop_it(name, sample):
     analysis, fractions = ANALYSES[name](), []
-    first = analysis.run(sample("iris"), lambda fraction, partial=None: fractions.append(fraction)).summary()
-    assert first == analysis.run(fg.load("sample:iris")).summary()
+    source = "iris"
+    if name == "knn-digit":
+        analysis, source = fg.KnnDigit(strokes=[[(0.5, 0.2), (0.5, 0.8)]]), "mnist-5k"
+    first = analysis.run(sample(source), lambda fraction, partial=None: fractions.append(fraction)).summary()
+    assert first == analysis.run(fg.load(f"sample:{source}")).summary()
     assert all(0 <= fraction <= 1 for fraction in fractions)
 
     def cancel(fraction, partial=None):
         raise fg.Cancelled
 
     with pytest.raises(fg.Cancelled):
-        analysis.run(fg.load("sample:iris"), cancel)
+        analysis.run(fg.load(f"sample:{source}"), cancel)

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import foldgui as fg
-from foldgui.analyses.simulations.noise_chain import fitted_against_rows, to_normal, whole_distances
+from foldgui.analyses.simulations.truer import to_normal
 
 RUNS = 40_000
 
@@ -42,9 +42,9 @@ def test_a_drift_against_the_bias_helps(rows):
 
 
 def test_the_mean_can_come_closer_while_the_distribution_moves_away():
-    result = fg.NoiseChain(orders=10, rows=400, bias=0.3, noise_mean=-0.1, noise_spread=1.5).run()
-    assert result.best_order > 0
-    assert whole_distances(result)[1].argmin() == 0
+    result = fg.Truer(orders=10, rows=400, bias=0.3, noise_mean=-0.1, noise_spread=1.5).run()
+    assert result.chain.best_order > 0
+    assert result.distances.argmin() == 0
 
 
 def test_on_data_the_truth_is_the_held_out_rows(sample):
@@ -55,7 +55,7 @@ def test_on_data_the_truth_is_the_held_out_rows(sample):
 
 
 def test_generations_are_steps_of_one_run():
-    chain, x = fg.NoiseChain(noise_mean=0.5, noise_spread=2), np.zeros((5000, 2))
+    chain, x = fg.Drift(noise_mean=0.5, noise_spread=2), np.zeros((5000, 2))
     step = chain.generation(x, 7) - chain.generation(x, 6)
     assert (step.mean(), step.std()) == pytest.approx((0.5, 2), abs=0.06)
     assert chain.generation(x, 7).var() == pytest.approx(28, rel=0.05)
@@ -66,7 +66,8 @@ def test_a_fitted_normal_is_truer_than_its_rows():
     values = np.sort(np.random.default_rng(0).normal(size=7))
     grid = stats.norm.ppf((np.arange(200_000) + 0.5) / 200_000)
     assert to_normal(values) == pytest.approx(stats.wasserstein_distance(values, grid), abs=1e-4)
-    of_rows, of_fit = fitted_against_rows(50, 10_000, 0)
+    result = fg.FittedNormal(sample_rows=50, runs=10_000).run()
+    of_rows, of_fit = result.of_rows, result.of_fit
     assert (np.mean(of_fit < of_rows), of_fit.mean(), of_rows.mean()) == pytest.approx((0.98, 0.137, 0.180), abs=0.006)
 
 
@@ -78,7 +79,8 @@ def test_refitting_follows_its_closed_forms(settings, last):
     result = fg.RefitChain(runs=RUNS, **settings).run()
     assert result.expected()[-1] == pytest.approx(last, abs=5e-4)
     found = result.errors if result.variances is None else result.variances
-    np.testing.assert_array_less(np.abs(found - result.expected()), 4.5 * result.standard_errors[-1])
+    moments = result.of_variances or result.of_errors
+    np.testing.assert_array_less(np.abs(found - result.expected()), 4.5 * moments.standard_errors[-1])
 
 
 def test_mixing_in_real_rows_matches_a_plain_simulation():

@@ -9,8 +9,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import foldgui as fg
-from foldgui.analyses.knn import METRICS
-from foldgui.data.splits import fold_numbers
+from foldgui.analyses.settings import METRICS
+from foldgui.data.splits import part_numbers
+from foldgui.methods.metrics import root_mean_squared_errors, scores
 
 
 def test_the_mnist_staircase(sample):
@@ -67,10 +68,14 @@ def test_every_distance_and_vote_agrees_with_scikit_learn(metric, weights):
         voted = KNeighborsClassifier(k, **peer).fit(x[:200], y[:200]).predict(x[200:])
         np.testing.assert_array_equal(classified.predict(fg.Dataset.from_arrays(x[200:]), k), voted)
         assert classified.test_scores[k - 1] == pytest.approx(np.mean(voted == y[200:]))
-        assert classified.test.scores(True)[k - 1] == pytest.approx(metrics.balanced_accuracy_score(y[200:], voted))
+        assert scores(classified.test, balanced=True)[k - 1] == pytest.approx(
+            metrics.balanced_accuracy_score(y[200:], voted)
+        )
         averaged = KNeighborsRegressor(k, **peer).fit(x[:200], amounts[:200]).predict(x[200:])
         assert regressed.test_scores[k - 1] == pytest.approx(metrics.r2_score(amounts[200:], averaged), abs=1e-6)
-        assert regressed.test.rmse[k - 1] == pytest.approx(metrics.root_mean_squared_error(amounts[200:], averaged))
+        assert root_mean_squared_errors(regressed.test)[k - 1] == pytest.approx(
+            metrics.root_mean_squared_error(amounts[200:], averaged)
+        )
 
 
 def test_validation_agrees_with_scikit_learn_and_refits_the_scaling():
@@ -78,9 +83,9 @@ def test_validation_agrees_with_scikit_learn_and_refits_the_scaling():
     x[:, 0] **= 5
     data, model = fg.Dataset.from_arrays(x, y), KNeighborsClassifier(4)
     alone = cross_val_predict(model, x, y, cv=LeaveOneOut())
-    np.testing.assert_array_equal(fg.KnnSweep(scale="none").run(data).validation.predictions[:, 3], alone)
-    folded = cross_val_predict(make_pipeline(StandardScaler(), model), x, y, cv=PredefinedSplit(fold_numbers(y, 5, 0)))
-    np.testing.assert_array_equal(fg.KnnSweep(validation="folds").run(data).validation.predictions[:, 3], folded)
+    np.testing.assert_array_equal(fg.KnnSweep(scale="none").run(data).validation.predicted[:, 3], alone)
+    folded = cross_val_predict(make_pipeline(StandardScaler(), model), x, y, cv=PredefinedSplit(part_numbers(y, 5, 0)))
+    np.testing.assert_array_equal(fg.KnnSweep(validation="folds").run(data).validation.predicted[:, 3], folded)
 
 
 def test_test_rows_have_no_say_in_k():
@@ -93,9 +98,8 @@ def test_test_rows_have_no_say_in_k():
 
 def test_noisy_moons_overfit_and_underfit(sample):
     result = fg.KnnSweep().run(sample("moons"))
-    low, high = result.validation.as_good_as(result.best_k)
-    assert 1 < low <= result.best_k <= high < 200
-    assert result.training.scores()[0] == 1
+    assert 1 < result.good_ks()[0] <= result.best_k <= result.good_ks()[-1] < 200
+    assert scores(result.training)[0] == 1
     assert result.test_scores is None
 
 
@@ -103,8 +107,8 @@ def test_the_test_curve_streams_first(sample):
     partials = []
     fg.KnnSweep().run(sample("mnist-5k"), lambda fraction, partial=None: partial and partials.append(partial))
     assert partials[0].validation is None
-    assert partials[0].test.rows > 0
-    assert partials[-1].validation.rows == 5000
+    assert partials[0].test.n_rows > 0
+    assert partials[-1].validation.n_rows == 5000
 
 
 def test_edges():
@@ -141,7 +145,7 @@ def test_cardio_as_published(method, k, published):
 
 def test_islands_lone_points_and_swapped_labels_are_found(sample):
     result = fg.Outliers().run(sample("islands"))
-    kinds = result.kinds(result.threshold)
+    kinds = result.kinds()
     assert kinds[300:].tolist() == [2, 2, 2, 2, 1, 1, 1]
     assert np.count_nonzero(kinds[:300]) <= 2
     assert set(fg.Outliers(method="label").run(sample("islands")).ranking()[:2]) == {10, 200}

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import foldgui as fg
-from foldgui.data.splits import fold_numbers
+from foldgui.data.splits import part_numbers
 
 
 def replicates(name, wells=60):
@@ -45,15 +45,15 @@ def test_after_a_fold_knn_is_validated_with_the_fold_fitted_anew():
     rng, y = np.random.default_rng(0), np.arange(40) % 2
     x = rng.normal(size=(40, 1000)) + 0.2 * y[:, None]
     model = make_pipeline(StandardScaler(), PCA(2, svd_solver="full"), KNeighborsClassifier(3))
-    expected = np.mean(cross_val_predict(model, x, y, cv=PredefinedSplit(fold_numbers(y, 5, 0))) == y)
+    expected = np.mean(cross_val_predict(model, x, y, cv=PredefinedSplit(part_numbers(y, 5, 0))) == y)
     assert fg.KnnSweep(fold=2).run(fg.Dataset.from_arrays(x, y)).validation_scores[2] == pytest.approx(expected)
 
 
 def test_balanced_weights_are_tuned_by_balanced_accuracy():
     rng, y = np.random.default_rng(0), (np.arange(200) < 14).astype(int)
     x = rng.normal(size=(200, 2)) + y[:, None]
-    found = fg.Svm(kernel="linear", class_weight="balanced", scale="none").search(fg.Dataset.from_arrays(x, y))
+    found = fg.SvmSearch(kernel="linear", class_weight="balanced", scale="none").run(fg.Dataset.from_arrays(x, y))
     model = SVC(kernel="linear", class_weight="balanced", C=found.cs[2])
-    predicted = cross_val_predict(model, x, y, cv=PredefinedSplit(fold_numbers(y, 5, 0)))
-    assert found.scores[0, 2] == pytest.approx(balanced_accuracy_score(y, predicted), abs=0.003)
+    predicted = cross_val_predict(model, x, y, cv=PredefinedSplit(part_numbers(y, 5, 0)))
+    assert found.grid[0, 2] == pytest.approx(balanced_accuracy_score(y, predicted), abs=0.003)
     assert "Guessing gets 93.0%" in fg.Svm().run(fg.Dataset.from_arrays(x, y)).finding()

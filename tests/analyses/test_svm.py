@@ -7,23 +7,23 @@ from sklearn.svm import SVC
 
 import foldgui as fg
 from foldgui.compute.svm import dual
-from foldgui.data.splits import fold_numbers
+from foldgui.data.splits import part_numbers
 
 OPTIMUM = 0.0111853
 
 
 def test_the_two_blobs_optimum(sample):
     result = fg.GradientSvm().run(sample("two-blobs"))
-    plane, objective = result.optimum()
-    np.testing.assert_allclose(plane, [0.42876, -1.25662, 0.73325], atol=2e-3)
-    assert objective == pytest.approx(OPTIMUM, rel=1e-3)
+    plane = result.optimum()
+    np.testing.assert_allclose([*plane.w, plane.b], [0.42876, -1.25662, 0.73325], atol=2e-3)
+    assert plane.objective == pytest.approx(OPTIMUM, rel=1e-3)
     assert len(fg.Svm(kernel="linear", c=0.2).run(sample("two-blobs")).support) == 11
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_gradient_descent_comes_within_five_percent(sample, seed):
     result = fg.GradientSvm(seed=seed).run(sample("two-blobs"))
-    margins = result.signs * (result.space.x @ result.weights + result.bias)
+    margins = (2 * result.space.target.values - 1) * (result.space.x @ result.weights + result.bias)
     assert result.objective == pytest.approx(
         np.maximum(1 - margins, 0).mean() + 0.005 * result.weights @ result.weights
     )
@@ -48,7 +48,7 @@ def test_gradient_descent_settles_on_raw_pixels(sample):
 def test_heart_scale_as_libsvm_prints_it():
     data = fg.load(outside("published/heart_scale"))
     result = fg.Svm(gamma=1 / 13, scale="none").run(data)
-    assert (len(result.support), result.at_bound) == (132, 107)
+    assert (len(result.support), result.model.n_at_bound) == (132, 107)
     assert result.objective == pytest.approx(-100.8773, abs=1e-3)
     assert np.sum(result.predict(data) == data.target.named(data.target.values)) == 234
 
@@ -79,7 +79,7 @@ def test_many_classes_and_the_defaults_are_scikit_learns():
     assert result.gamma == pytest.approx(peer._gamma)
     assert result.test_score == pytest.approx(peer.score(x[500:], y[500:]))
     assert len(set(result.support) ^ set(peer.support_)) <= 2
-    folds = PredefinedSplit(fold_numbers(y[:500], 5, 0))
+    folds = PredefinedSplit(part_numbers(y[:500], 5, 0))
     assert result.validation_score == pytest.approx(
         cross_val_score(SVC(), x[:500], y[:500], cv=folds).mean(), abs=0.003
     )
@@ -97,7 +97,7 @@ def test_a_tiny_cache_and_working_set_change_nothing(monkeypatch):
 
 def test_a_huge_c_on_overlapping_classes_converges(sample):
     result = fg.Svm(kernel="linear", c=1e6).run(sample("moons"))
-    machine, signs = result.machine, 2 * result.space.target.values - 1
+    machine, signs = result.model.machine, 2 * result.space.target.values - 1
     w = machine.weights.sum(axis=1) @ machine.vectors
     hinge = np.maximum(1 - signs * ((result.space.x - machine.origin) @ w + machine.biases[0, 1]), 0)
     assert result.converged
@@ -116,10 +116,12 @@ def test_failing_to_converge_is_said(sample, monkeypatch):
 def test_the_support_vectors_alone_give_the_same_boundary(sample, name):
     result = fg.Svm(c=10, class_weight="balanced", fold=2).run(sample(name))
     ticks = np.linspace(-2, 2, 40)
-    winners, margins = result.machine.predict_grid(ticks, ticks / 2)
-    one_by_one = result.machine.predict_with_margin(np.stack(np.meshgrid(ticks, ticks / 2), axis=-1).reshape(-1, 2))
+    winners, margins = result.model.machine.predict_grid(ticks, ticks / 2)
+    one_by_one = result.model.machine.predict_with_margin(
+        np.stack(np.meshgrid(ticks, ticks / 2), axis=-1).reshape(-1, 2)
+    )
     np.testing.assert_allclose(margins.ravel(), one_by_one[1], atol=1e-3)
-    assert np.mean(result.merged().predict_grid(ticks, ticks / 2)[0] == winners) > 0.998
+    assert np.mean(result.model.refitted_on_support().machine.predict_grid(ticks, ticks / 2)[0] == winners) > 0.998
     assert result.test_score is None
 
 

@@ -4,7 +4,10 @@ from helpers import blobs, notes, problem, split
 
 import foldgui as fg
 from foldgui.data import painting
-from foldgui.data.prepare import prepare
+
+
+def prepare(data, scale):
+    return fg.KMeans(scale=scale).space(data)
 
 
 def test_scaling_and_filling_come_from_the_training_rows_alone():

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import QApplication, QDialog
 import foldgui as fg
 from foldgui.cli import main
 from foldgui.gui.figure.export import Paper, as_vector, numbers_behind
-from foldgui.gui.shell.reporting import pictures
 from foldgui.gui.shell.window import Window
 from foldgui.project.file import open_project
 from foldgui.project.work import Work
+from foldgui.views.report import pictures
 
 SETTINGS = {
     "pca/scores": {"kernel": "rbf", "colour": "island"},

@@ -37,7 +37,7 @@ def runs(monkeypatch):
     class Runs(list):
         gate = threading.Event()
 
-    made, run = Runs(), Pca.run
+    made, run = Runs(), Pca.compute
 
     def counted(self, data, progress):
         made.append(self)
@@ -46,7 +46,7 @@ def runs(monkeypatch):
         return run(self, data, progress)
 
     made.gate.set()
-    monkeypatch.setattr(Pca, "run", counted)
+    monkeypatch.setattr(Pca, "compute", counted)
     yield made
     made.gate.set()
 

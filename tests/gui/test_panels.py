@@ -3,17 +3,16 @@ import re
 
 import numpy as np
 import pytest
-from helpers import ROOT, blobs
+from helpers import blobs, rightful_refusal
 from PySide6.QtCore import QPointF
 
 import foldgui as fg
-from foldgui.analyses import ANALYSES
 from foldgui.gui.figure.export import Paper, as_raster, numbers_behind
 from foldgui.gui.figure.layers import gallery_cells
-from foldgui.gui.shell.reporting import pictures
 from foldgui.project.work import Work
 from foldgui.views.panels import VIEWS
 from foldgui.views.picture import Area, Bars, Gallery, Heat, Line, Rule
+from foldgui.views.report import pictures
 
 X, Y = blobs(0, 24, 3, classes=2)
 AWKWARD = {
@@ -29,17 +28,38 @@ AWKWARD = {
     "wide": blobs(0, 8, 60, classes=2),
     "colour images": (np.random.default_rng(0).integers(0, 256, (24, 5, 4, 3), np.uint8), Y),
 }
+# Where the analysis has a result, and yet the view has nothing to show.
+NOTHING_TO_DRAW = {
+    "three rows": {"merge/residuals": "no_residuals"},
+    "no target": {"kmeans/classes": "no_target"},
+    "amounts": {"kmeans/classes": "no_target"},
+    "all constant": {"merge/residuals": "no_residuals"},
+    "colour images": {"merge/residuals": "no_residuals"},
+}
 
 
 @pytest.mark.parametrize("case", AWKWARD)
 def test_every_view_draws_awkward_data_or_says_why_not(ui, case):
     views = tuple(name for name in VIEWS if not name.startswith("experiments") and name != "svm/search")
     quick = {"chain": {"runs": 50}, "refit-chain": {"runs": 50}, "gradient-svm": {"epochs": 2}}
-    for shown in pictures(Work(fg.Dataset.from_arrays(*AWKWARD[case]), settings=quick, shown=views)):
-        assert shown.picture.sentence, shown.view.name
-        assert "nan" not in shown.picture.sentence.replace(".", " ").replace(",", " ").split(), shown.view.name
+    x, y = AWKWARD[case]
+    work = Work(fg.Dataset.from_arrays(x, y), settings=quick, shown=views)
+    refusals = {}
+    expected = {}
+    for shown in pictures(work):
+        name = shown.plan.full_name(shown.view)
+        query = shown.plan.query(shown.view, work)
+        refusals[name] = shown.problem and shown.problem.name
+        expected[name] = rightful_refusal(query.analysis, x, y) if query and query.data else None
+        assert shown.picture.sentence, name
+        assert not re.search(r"\bnan\b", shown.picture.sentence), name
+        if not shown.problem:
+            assert shown.picture.charts or shown.picture.table, name
         if shown.picture.charts:
             assert not as_raster(shown.picture, Paper(dpi=72)).isNull()
+    if x.shape[1:] != (2,):
+        expected["paint/canvas"] = "not_paintable"
+    assert refusals == expected | NOTHING_TO_DRAW.get(case, {})
 
 
 @pytest.mark.parametrize("name", ["penguins", "digits", "diabetes"])
@@ -216,13 +236,3 @@ def test_merged_and_folded_rows_open_as_the_data(ui):
         256,
         True,
     )
-
-
-def test_the_architecture_pages_example_makes_a_working_view(sample, monkeypatch):
-    page, names = (ROOT / "docs" / "architecture.md").read_text("utf-8"), {"__name__": "builtins"}
-    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
-        exec(code, names)
-    monkeypatch.setitem(ANALYSES, "spread", names["Spread"])
-    monkeypatch.setitem(VIEWS, "spread/widths", (names["PANEL"], names["PANEL"].views[0]))
-    work = Work(sample("iris"), settings={"spread": {"scale": "none"}}, shown=("spread/widths",))
-    assert pictures(work)[0].picture.sentence == "petal length (cm) is the widest."

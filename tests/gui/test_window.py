@@ -19,7 +19,7 @@ from foldgui.views.picture import Gallery, Labels
 @pytest.fixture
 def endless(monkeypatch):
     """PCA with seven components reports progress and never ends."""
-    started, run = threading.Event(), Pca.run
+    started, run = threading.Event(), Pca.compute
 
     def slow(self, data, progress):
         while self.components == 7:
@@ -28,7 +28,7 @@ def endless(monkeypatch):
             time.sleep(0.002)
         return run(self, data, progress)
 
-    monkeypatch.setattr(Pca, "run", slow)
+    monkeypatch.setattr(Pca, "compute", slow)
     return started
 
 
@@ -121,7 +121,7 @@ def test_the_newest_request_wins_and_closing_mid_run_is_safe(ui, endless):
 
 def test_an_unexpected_error_is_logged_and_the_app_lives_on(ui, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(Pca, "run", lambda *_: 1 / 0)
+        patch.setattr(Pca, "compute", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             ui.set(scale="none")
     assert "ZeroDivisionError" in (writable_folder("logs") / "errors.log").read_text()
