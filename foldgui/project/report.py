@@ -16,7 +16,8 @@ from foldgui.project.lab_progress import LabMarks, LabProgress
 from foldgui.project.tables import cell_text
 from foldgui.project.work import Work
 
-MOST_ROWS, MOST_COLUMNS = 30, 9
+MOST_COLUMNS = 9
+MOST_ROWS = 30
 STYLE = """
 body { font-family: 'Segoe UI', 'DejaVu Sans', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif; color: #1d2329;
        background: white; max-width: 720px; margin: 24px auto; }

@@ -61,6 +61,17 @@ def test_every_part_gets_steps_and_a_model_of_its_own(steps, model, seed):
     np.testing.assert_array_equal(ours.predicted[:, 0], pipeline.fit(x[:60], y[:60]).predict(x[60:]))
 
 
+def test_test_rows_and_rows_that_are_left_out_take_no_part_in_validation():
+    x, y = with_long_tails(0)
+    steps = (Standardise(),)
+
+    def validated(data):
+        return evaluate(steps, Knn(), CrossValidation().split(space_of(data, steps))).predicted
+
+    among_others = split(x, y, 70).leaving_out(range(50, 70))
+    np.testing.assert_array_equal(validated(among_others), validated(fg.Dataset.from_arrays(x[:50], y[:50])))
+
+
 def test_the_parts_hold_each_row_once_and_each_class_evenly():
     y = np.repeat([0, 1, 2], [50, 25, 10])
     space = space_of(fg.Dataset.from_arrays(blobs(0, 85, 2)[0], y), ())
