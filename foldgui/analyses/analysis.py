@@ -64,7 +64,7 @@ class Simulation(Analysis[R]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading(Analysis[R], Generic[B, R]):
+class FollowUp(Analysis[R], Generic[B, R]):
     """An analysis that only looks further into the result of another."""
 
     def compute(self, data: Any, progress: Progress) -> R:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldgui.analyses.analysis import Analysis, Reading
+from foldgui.analyses.analysis import Analysis, FollowUp
 from foldgui.analyses.result import Result, Table, dataset_table
 from foldgui.analyses.settings import OnData, WithLearner, fold_step
 from foldgui.base.problem import Problem
@@ -261,7 +261,7 @@ class FoldMergeResult(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class KeptRows(FoldMergeSettings, Reading[FoldMergeResult, "KeptRowsResult"]):
+class KeptRows(FoldMergeSettings, FollowUp[FoldMergeResult, "KeptRowsResult"]):
     """What one trial kept."""
 
     name = "kept-rows"

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.analysis import Reading
+from foldgui.analyses.analysis import FollowUp
 from foldgui.analyses.kmeans import Assignment, KMeans, KMeansResult, KMeansSettings
 from foldgui.analyses.result import Result, Table, row_columns
 from foldgui.base.progress import Progress
@@ -14,7 +14,7 @@ from foldgui.base.text import mark, sentences, tr
 
 
 @dataclass(frozen=True, kw_only=True)
-class KMeansSteps(KMeansSettings, Reading[KMeansResult, "KMeansStepResult"]):
+class KMeansSteps(KMeansSettings, FollowUp[KMeansResult, "KMeansStepResult"]):
     """The search for the best start leaves nothing to watch, so in its place the run starts from random rows."""
 
     name = "kmeans-steps"

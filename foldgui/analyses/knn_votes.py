@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.analysis import Analysis, Reading
+from foldgui.analyses.analysis import Analysis, FollowUp
 from foldgui.analyses.knn import USUAL_K, KnnResult, KnnSettings, KnnSweep, Voting
 from foldgui.analyses.result import Result, Table, row_columns
 from foldgui.base.problem import Problem
@@ -50,7 +50,7 @@ class Vote:
 
 
 @dataclass(frozen=True, kw_only=True)
-class KnnVote(KnnSettings, Reading[KnnResult, "KnnVoteResult"]):
+class KnnVote(KnnSettings, FollowUp[KnnResult, "KnnVoteResult"]):
     name = "knn-vote"
 
     row: int | None = setting(

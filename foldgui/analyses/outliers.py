@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.analysis import Analysis, Reading
+from foldgui.analyses.analysis import Analysis, FollowUp
 from foldgui.analyses.result import Result, Table, row_columns
 from foldgui.analyses.settings import ByNeighbours
 from foldgui.base.problem import Problem
@@ -209,7 +209,7 @@ class OutliersResult(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class OutlierReason(OutlierSettings, Reading[OutliersResult, "OutlierReasonResult"]):
+class OutlierReason(OutlierSettings, FollowUp[OutliersResult, "OutlierReasonResult"]):
     """Why one row is odd."""
 
     name = "outlier-reason"

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.analysis import Reading
+from foldgui.analyses.analysis import FollowUp
 from foldgui.analyses.pca import Pca, PcaResult, PcaSettings
 from foldgui.analyses.result import Result, Table, row_columns
 from foldgui.base.progress import Progress
@@ -17,7 +17,7 @@ SLOW_CELLS = 10**6  # beyond this, a partial result comes before the errors
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reconstruction(PcaSettings, Reading[PcaResult, "ReconstructionResult"]):
+class Reconstruction(PcaSettings, FollowUp[PcaResult, "ReconstructionResult"]):
     name = "reconstruction"
 
     def basis(self) -> Pca:

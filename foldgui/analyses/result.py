@@ -23,7 +23,7 @@ Table = list[tuple[str, Sequence[Any] | np.ndarray]]
 class Result(ABC):
     analysis: Settings
     notes: Notes  # what was done to the data, and what could not be
-    # What is computed only when it is asked for. The readings of one result share it.
+    # What is computed only when it is asked for. Results that differ only in a readout share it.
     _later: dict[Hashable, Any] = field(default_factory=dict)
 
     @abstractmethod

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.analysis import Reading
+from foldgui.analyses.analysis import FollowUp
 from foldgui.analyses.pca import Pca, PcaResult, PcaSettings
 from foldgui.analyses.result import Result, Table
 from foldgui.base.progress import Progress, stage
@@ -19,7 +19,7 @@ MOST_SHUFFLES = 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scree(PcaSettings, Reading[PcaResult, "ScreeResult"]):
+class Scree(PcaSettings, FollowUp[PcaResult, "ScreeResult"]):
     """Linear PCA gets Horn's parallel analysis. A partial result comes before it."""
 
     name = "scree"

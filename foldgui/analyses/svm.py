@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.analysis import Analysis, Reading
+from foldgui.analyses.analysis import Analysis, FollowUp
 from foldgui.analyses.predicting import Classifier, prediction_table
 from foldgui.analyses.result import Result, Table, row_columns
 from foldgui.analyses.settings import AfterFold, device_setting, gamma_setting
@@ -178,7 +178,7 @@ def _quadratic(xy: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SupportOnly(SvmSettings, Reading[SvmResult, "SupportOnlyResult"]):
+class SupportOnly(SvmSettings, FollowUp[SvmResult, "SupportOnlyResult"]):
     """Fits again on the support vectors alone, with the scaling, C, gamma and class weights frozen."""
 
     name = "support-only"

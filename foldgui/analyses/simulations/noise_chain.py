@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.analysis import Analysis, Reading
+from foldgui.analyses.analysis import Analysis, FollowUp
 from foldgui.analyses.result import Result, Table
 from foldgui.analyses.settings import OnData, runs_setting
 from foldgui.analyses.simulations import chi_square
@@ -340,7 +340,7 @@ class ChainResult(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SummedNoise(ChainSettings, Reading[ChainResult, "SummedNoiseResult"]):
+class SummedNoise(ChainSettings, FollowUp[ChainResult, "SummedNoiseResult"]):
     """Σe, which is often taken for χ² but is normal."""
 
     name = "summed-noise"

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from foldgui.analyses.analysis import Reading, Simulation
+from foldgui.analyses.analysis import FollowUp, Simulation
 from foldgui.analyses.result import Result, Table
 from foldgui.analyses.settings import runs_setting
 from foldgui.analyses.simulations.noise_chain import (
@@ -28,7 +28,7 @@ MOST_FITTED_VALUES = 500_000  # in all the runs of `FittedNormal`, so that a sli
 
 
 @dataclass(frozen=True, kw_only=True)
-class Truer(ChainSettings, Reading[ChainResult, "TruerResult"]):
+class Truer(ChainSettings, FollowUp[ChainResult, "TruerResult"]):
     name = "truer"
 
     truth: str = setting(
