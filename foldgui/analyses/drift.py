@@ -26,7 +26,8 @@ class Drift(Noise, Analysis["DriftResult"]):
     name = "drift"
 
     def compute(self, data: Dataset, progress: Progress) -> "DriftResult":
-        space = self.standardised(data, progress)
+        has_numeric_target = data.target is not None and data.target.kind == "number"
+        space = self.standardised(data, progress, needs_target=has_numeric_target)
         notes = space.notes
         n_rows = int(np.clip(CELLS // space.x.shape[1], 30, 3000))
         some = np.sort(np.random.default_rng(0).permutation(len(space.x))[:n_rows])

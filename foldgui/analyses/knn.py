@@ -259,6 +259,8 @@ class KnnResult(Predictor):
             parts.append(tr("At K = {k} validation gets {score}.", k=self.k, score=self._worded(self.held_out, self.k)))
         if self.space.target.levels:
             parts.append(tr("Guessing gets {score:.1%}.", score=metrics.baseline(self.held_out, self.is_balanced)))
+        if self.is_balanced:
+            parts.append(tr("These are balanced accuracies."))
         return sentences(*parts)
 
     def _worded(self, predictions: Predictions, k: int) -> str:
@@ -273,6 +275,9 @@ class KnnResult(Predictor):
         for name, scores in (("validation", self.validation_scores), ("test", self.test_scores)):
             summary[f"{name}_score"] = float(scores[self.best_k - 1]) if scores is not None and self.best_k else None
             summary[f"{name}_scores"] = None if scores is None else scores.tolist()
+        for name, curve in (("validation", self.validation), ("test", self.test)):
+            if curve and self.best_k and self.is_balanced:
+                summary[f"balanced_{name}_score"] = Estimate.of(curve, self.best_k - 1, balanced=True).value
         return summary
 
     def tables(self) -> dict[str, Table]:

@@ -3161,6 +3161,10 @@ Weight α: {weight:.4g}</source>
 <translation>每列必须有一个列名，且不能重复。</translation>
 </message>
 <message>
+<source>These are balanced accuracies.</source>
+<translation>以上均为平衡准确率。</translation>
+</message>
+<message>
 <source>These data are in no file yet. Save the project, and the script will load it.</source>
 <translation>这些数据还不在任何文件中。请先保存项目，脚本会从项目中读取。</translation>
 </message>

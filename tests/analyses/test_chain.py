@@ -122,3 +122,12 @@ def test_a_huge_non_centrality_never_reaches_scipys_series(settings, monkeypatch
     median = result.square_quantiles(0.5, np.array([chain.orders]))
     assert median == pytest.approx(chain.orders * (chain.noise_mean**2 + chain.noise_spread**2))
     assert result.square_shares(median, chain.orders) == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_gap_in_the_target_does_not_cost_the_drift_its_line():
+    x = np.random.default_rng(0).normal(size=(50, 2))
+    y = x[:, 0] * 2
+    y[7] = np.nan
+    result = fg.Drift().run(fg.Dataset.from_arrays(x, y))
+    assert result.has_target
+    assert 7 not in result.rows

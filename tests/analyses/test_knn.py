@@ -155,3 +155,13 @@ def test_known_mnist_label_errors_as_the_manual_says(sample):
     order = fg.Outliers(method="label").run(sample("mnist")).ranking()
     suspects = set(order[order >= 60_000][:100] - 60_000)
     assert len(suspects & {947, 1621, 1901, 2462, 2597, 3558, 5937, 6651, 6783, 9729}) == 5
+
+
+def test_balanced_scores_are_called_so_and_are_in_the_summary():
+    x, y = blobs(0, 200, 3, classes=4, spread=0.7)
+    y = np.minimum(y, 1)
+    result = fg.KnnSweep(balanced=True).run(split(x, y, 150))
+    expected = metrics.balanced_accuracy_score(y[150:], result.predict(fg.Dataset.from_arrays(x[150:])))
+    assert f"{expected:.2%}" in result.finding()
+    assert "balanced" in result.finding()
+    assert result.summary()["balanced_test_score"] == pytest.approx(expected)

@@ -80,3 +80,12 @@ def test_scripts_commands_and_labs_get_what_the_view_shows(name, tmp_path, capsy
     for key, value in names["result"].summary().items():
         if isinstance(value, float):
             assert checker.value(f"{view.analysis.name}.{key}") == value
+
+
+def test_two_maps_on_other_columns_each_keep_their_result():
+    work = changed_work("knn/map")
+    knn, knn_map = VIEWS["knn/map"]
+    svm, boundary = VIEWS["svm/boundary"]
+    before = knn.query(knn_map, work)
+    assert svm.query(boundary, work).data is not before.data
+    assert knn.query(knn_map, work) == before

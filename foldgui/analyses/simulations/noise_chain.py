@@ -48,9 +48,10 @@ class Noise(OnData):
         readout=True,
     )
 
-    def standardised(self, data: Dataset, progress: Progress = silent) -> Space:
+    def standardised(self, data: Dataset, progress: Progress = silent, *, needs_target: bool = False) -> Space:
         """The noise is in standard deviations, so here even images are standardised unless told otherwise."""
-        return OnData(scale="standard" if self.scale == "auto" else self.scale).space(data, progress)
+        scaling = OnData(scale="standard" if self.scale == "auto" else self.scale)
+        return scaling.space(data, progress, needs_target=needs_target)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -69,8 +69,7 @@ KnnScene = Scene[KnnResult, Options]
 
 
 def _measured(kind: type[KnnSweep | KnnVote], work: Work, options: Options) -> Query:
-    analysis = work.analysis(kind)
-    return Query(replace(analysis, balanced=analysis.balanced or options.measure == "balanced"), work.data)
+    return Query(replace(work.analysis(kind), balanced=options.measure == "balanced"), work.data)
 
 
 def _mapped(work: Work, options: Options) -> Query:

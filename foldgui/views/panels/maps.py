@@ -122,8 +122,8 @@ _REMARKS = {
     "components": mark("This model was fitted anew on the two components that are drawn."),
     "columns": mark("This model was fitted anew on the two columns that are drawn."),
 }
-# The last pair of each data set: results are shared by the identity of their data.
-_pairs: WeakKeyDictionary[Dataset, Dataset] = WeakKeyDictionary()
+# Each data set's last pair of columns, by family of analyses: results are shared by the identity of their data.
+_pairs: WeakKeyDictionary[Dataset, dict[str, Dataset]] = WeakKeyDictionary()
 
 
 def _plane_kind(work: Work, options: PlaneOptions) -> str:
@@ -146,9 +146,10 @@ def drawn_query(analysis: Analysis[Result], work: Work, options: PlaneOptions) -
         return Query(analysis, work.data)
     offered = number_columns(work.data)
     names = list(dict.fromkeys(name for name in (options.column_x, options.column_y, *offered) if name in offered))[:2]
-    pair = _pairs.get(work.data)
+    pairs = _pairs.setdefault(work.data, {})
+    pair = pairs.get(analysis.family)
     if pair is None or [column.name for column in pair.features] != names:
-        pair = _pairs[work.data] = work.data.with_features(map(str, names))
+        pair = pairs[analysis.family] = work.data.with_features(map(str, names))
     return Query(analysis.as_kind(type(analysis), fold=None), pair)
 
 
