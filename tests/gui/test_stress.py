@@ -116,6 +116,7 @@ class RandomUser:
         if not self.lessons().asking.isEnabled():
             self.set_up_step()
         lessons = self.lessons()
+        assert lessons.asking.isEnabled(), (self.ui.banner, self.ui.workspace.work.set_up_for, lessons.step.title)
         step, work, progress = lessons.step, self.ui.workspace.work, self.ui.workspace.lab_progress
         key = (progress.lab, lessons.lab.steps.index(step) + 1, "answer")
         try:
@@ -236,7 +237,9 @@ class RandomUser:
         if (panel := self.ui.window.active_panel()) is None:
             return self.look()
         self.ui.panel = panel
-        return self.rng.choices(list(weights), list(weights.values()))[0]()
+        (action,) = self.rng.choices(list(weights), list(weights.values()))
+        print(action.__name__, end=" ")  # a failure shows the way to it
+        return action()
 
 
 def test_a_random_user_breaks_nothing(ui, tmp_path):
