@@ -103,6 +103,7 @@ STRAYS = {
     "a false dimension": (with_sheet_edited(STRAY_XLSX, rb'ref="A1:\w+"', b'ref="A1:C12"'), "ALL3000"),
     "single quotes": (with_sheet_edited(STRAY_XLSX, rb'r="(ALL3000|3000)"', rb"r='\1'"), "ALL3000"),
     "no address": (with_sheet_edited(STRAY_XLSX, rb'<c r="ALL3000"', b"<c/>" * 999 + b"<c"), "ALL3000"),
+    "leading zeros": (with_sheet_edited(STRAY_XLSX, rb'row r="3000"', b'row r="0000003000"'), "ALL3000"),
     "far below": (xlsx(TABLE | {(999_999, 1): 1}), "B1000000"),
     "above the table": (xlsx({(0, 0): 1} | {(r + 3000, c + 999): v for (r, c), v in TABLE.items()}), "A1"),
     "ods": (ods(ods_row(ods_cell(repeats=1024), 2987) + ods_row(ods_cell(repeats=999) + ods_cell(1))), "ALL3000"),

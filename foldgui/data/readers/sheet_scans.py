@@ -10,13 +10,14 @@ from pathlib import PurePosixPath
 from xml.etree import ElementTree
 from xml.parsers import expat
 
+import numpy as np
+
 from foldgui.base.progress import Progress
 from foldgui.data.readers.extent import SMALL_AREA, Extent, Occupied, column_index
 
-_PIECE = 2**20  # bytes of XML between two chances to stop
+_PIECE = 2**18  # bytes of XML between two chances to stop; few enough to stay in the cache while they are searched
 _CONTROL_CHARACTERS = bytes(code for code in range(32) if code not in b"\t\n\r")
-_COLUMN_REFERENCE = re.compile(rb' r="([A-Z]+)')
-_ROW_REFERENCE = re.compile(rb'row r="(\d+)')
+_MOST_DIGITS = 7  # of a row's number or a column's letters
 _ROWS_REPEATED = re.compile(rb"number-rows-repeated=.(\d+)")
 _COLUMNS_REPEATED = re.compile(rb"number-columns-repeated=.(\d+)")
 
@@ -88,21 +89,49 @@ def _xlsx_bound(pieces: Iterator[bytes]) -> Extent | None:
 
     None if rows or cells do not give their addresses as Excel writes them.
     """
-    columns: set[bytes] = set()
     height = 0
+    width = 0
     values = 0
     for text in _whole_rows(pieces, b"row>"):
-        column_references = _COLUMN_REFERENCE.findall(text)
-        row_references = _ROW_REFERENCE.findall(text)
-        cell_ends = text.count(b"c>")
-        if cell_ends > len(column_references) or text.count(b"row>") > len(row_references):
+        xml = np.frombuffer(text, np.uint8)
+        references = np.flatnonzero(_starts(xml, b' r="')) + 4
+        row_references = np.flatnonzero(_starts(xml, b'row r="')) + 7
+        columns = _numbers_at(xml, references, first="A", worth=1, base=26)
+        rows = _numbers_at(xml, row_references, first="0", worth=0, base=10)
+        cell_ends = int(np.count_nonzero(_starts(xml, b"c>")))
+        row_ends = np.count_nonzero(_starts(xml, b"row>"))
+        if cell_ends > np.count_nonzero(columns) or row_ends > np.count_nonzero(rows):
             return None
-        columns.update(column_references)
-        height = max([height, *map(int, row_references)])
+        height = int(rows.max(initial=height))
+        width = int(columns.max(initial=width))
         values += cell_ends
-    if not columns or not height:
-        return None
-    return Extent(height, max(column_index(letters.decode()) for letters in columns) + 1, values)
+    return Extent(height, width, values) if height and width else None
+
+
+def _starts(xml: np.ndarray, word: bytes) -> np.ndarray:
+    """Whether `word` starts at each of the bytes `xml` where it would fit. Several times as quick as `bytes.count`."""
+    places = max(len(xml) - len(word) + 1, 0)
+    found = xml[:places] == word[0]
+    for offset in range(1, len(word)):
+        found &= xml[offset : offset + places] == word[offset]
+    return found
+
+
+def _numbers_at(xml: np.ndarray, places: np.ndarray, first: str, worth: int, base: int) -> np.ndarray:
+    """The number written at each of `places`, in `base` digits of which the `first` has this `worth`.
+
+    0 where there is none, or one of too many digits.
+    """
+    numbers = np.zeros(len(places), np.int64)
+    goes_on = np.ones(len(places), bool)
+    for offset in range(_MOST_DIGITS + 1):
+        digits = xml.take(places + offset, mode="clip") - np.uint8(ord(first))  # a lower byte wraps around
+        goes_on &= digits < base
+        if not goes_on.any():
+            break
+        numbers = np.where(goes_on, numbers * base + digits + worth, numbers)
+    numbers[goes_on] = 0
+    return numbers
 
 
 class _XlsxCells:
@@ -146,26 +175,34 @@ def _ods_bound(pieces: Iterator[bytes]) -> Extent:
     values = 0
     rows_passed = 0  # since the last row with a value
     for text in _whole_rows(pieces, b"</table:table-row>"):
-        for row in text.split(b"</table:table-row>"):
-            if b"</table:table>" in row:  # the empty rows at the end of a sheet are never built
+        for place, sheet in enumerate(text.split(b"</table:table>")):
+            if place:  # the empty rows at the end of a sheet are never built
                 rows_passed = 0
-                row = row.rpartition(b"</table:table>")[2]
-            rows_passed += row.count(b"<table:table-row") + _extra(_ROWS_REPEATED, row)
-            last_value = row.rfind(b"office:value-type")
-            if last_value < 0:
-                continue
-            filled = row[: row.find(b">", last_value)]  # nor are the empty cells at the end of a row
-            cells = filled.count(b"<table:table-cell") + filled.count(b"<table:covered-table-cell")
-            width = max(width, cells + _extra(_COLUMNS_REPEATED, filled))
-            values += cells
-            height += rows_passed
-            rows_passed = 0
+            filled = _up_to_last_value(sheet)
+            if filled:
+                height += rows_passed + _ods_rows(filled)
+                rows_passed = 0
+            rows_passed += _ods_rows(sheet[len(filled) :])
+            for row in map(_up_to_last_value, filled.split(b"</table:table-row>")):  # nor are a row's last empty cells
+                cells = row.count(b"<table:table-cell") + row.count(b"<table:covered-table-cell")
+                width = max(width, cells + _extra(_COLUMNS_REPEATED, row))
+                values += cells
     return Extent(height, width, values)
+
+
+def _up_to_last_value(text: bytes) -> bytes:
+    last_value = text.rfind(b"office:value-type")
+    return text[: text.find(b">", last_value)] if last_value >= 0 else b""
+
+
+def _ods_rows(text: bytes) -> int:
+    return text.count(b"<table:table-row") + _extra(_ROWS_REPEATED, text)
 
 
 def _extra(repeated: re.Pattern[bytes], text: bytes) -> int:
     """How many more rows or cells `text` stands for than it spells out."""
-    return sum(int(count) - 1 for count in repeated.findall(text))
+    counts = repeated.findall(text)
+    return sum(map(int, counts)) - len(counts)
 
 
 class _OdsCells:
