@@ -26,7 +26,7 @@ MOST_STRAY = 0.2  # the share of cells that may be stray text in a column of num
 BELOW_LIMIT = {"half": 0.5, "limit": 1.0, "zero": 0.0, "gap": np.nan}  # factors of the limit
 
 _PLAIN = re.compile(r"[-+0-9.eE\n ]*")
-_CODE = re.compile(r"^ *(?:0\d+|\d{16,}) *$", re.MULTILINE)  # digits that a number would lose
+_CODE = re.compile(r"\n *(?:0\d+|\d{16,}) *$", re.MULTILINE)  # a line break is found far quicker than ^
 _MONTH = r"(?:[^\W\d]{3,10}\.?)"
 _DATE = re.compile(
     rf"(?:\d{{4}}[-/.年]\d\d?(?:[-/.月]\d\d?日?|月)?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?|"
@@ -57,7 +57,7 @@ class ColumnParser:
     def is_plain(self, cells: Sequence[str]) -> bool:
         """Whether float() reads these cells as they are meant."""
         joined = "\n".join(cells)
-        if not _PLAIN.fullmatch(joined) or _CODE.search(joined):
+        if not _PLAIN.fullmatch(joined) or _has_code(joined):
             return False
         return "." not in joined or self.decimal == "point" or (self.decimal is None and not self.semicolons)
 
@@ -210,7 +210,12 @@ def _are_words(cells: _Cells, parsed: list[Number | None], strays: list[int]) ->
     if any(number.point != number.comma for number in numbers):  # a decimal mark, which no code has
         return False
     lengths = {len(cell.strip()) for cell in cells.distinct} - {0}
-    return len(lengths) <= 2 and _CODE.search("\n".join(cells.distinct)) is not None  # postcodes and the like
+    return len(lengths) <= 2 and _has_code("\n".join(cells.distinct))  # postcodes and the like
+
+
+def _has_code(lines: str) -> bool:
+    """Whether a line is digits, some of which a number would lose."""
+    return _CODE.search("\n" + lines) is not None
 
 
 def _clean(cell: str) -> str:
