@@ -82,7 +82,7 @@ class KMeans(KMeansSettings, Analysis["KMeansResult"]):
     def compute(self, data: Dataset, progress: Progress) -> "KMeansResult":
         space = self.space(data, stage(progress, 0, 0.1))
         notes = list(space.notes)
-        lloyd = Lloyd(space.x, self._first_centres(space, notes, stage(progress, 0.1, 0.6)), stage(progress, 0.6, 0.6))
+        lloyd = self._started(space, notes, stage(progress, 0.1, 0.6))
         history = [lloyd.centres]
 
         def on_step(state: Lloyd) -> None:
@@ -110,7 +110,8 @@ class KMeans(KMeansSettings, Analysis["KMeansResult"]):
             steps=lloyd.steps,
         )
 
-    def _first_centres(self, space: Space, notes: list[Problem], progress: Progress) -> np.ndarray:
+    def _started(self, space: Space, notes: list[Problem], progress: Progress) -> Lloyd:
+        waiting = stage(progress, 1, 1)
         if self.start is not None:
             n_columns = len(space.table.names)
             if len(self.start[0]) != n_columns or len(self.start) > len(space.x):
@@ -119,12 +120,14 @@ class KMeans(KMeansSettings, Analysis["KMeansResult"]):
                     "The start needs {columns} values for each centre, and no more centres than rows.",
                     columns=n_columns,
                 )
-            return space.from_units(np.array(self.start))
+            return Lloyd(space.x, space.from_units(np.array(self.start)), waiting)
         k = clipped(self.k, len(space.x), "k", notes)
         rng = np.random.default_rng(self.seed)
+        if self.init == "best":
+            return starts.searched(space.x, k, rng, progress)
         if self.init == "random":
-            return starts.random_rows(space.x, k, rng)
-        return (starts.searched if self.init == "best" else starts.plus_plus)(space.x, k, rng, progress)
+            return Lloyd(space.x, starts.random_rows(space.x, k, rng), waiting)
+        return Lloyd(space.x, starts.plus_plus(space.x, k, rng, progress), waiting)
 
 
 def _by_falling_size(lloyd: Lloyd) -> np.ndarray:

@@ -130,5 +130,6 @@ class SupportVectors(Reducer):
 
 def clustered(x: np.ndarray, k: int, rng: np.random.Generator, progress: Progress, quick: bool = False) -> Lloyd:
     """k-means on `x` (rows, columns). `quick` takes one k-means++ start and stops early, where many are needed."""
-    start = (starts.plus_plus if quick else starts.searched)(x, min(k, len(x)), rng, progress)
-    return Lloyd(x, start, progress).run(QUICK_PATIENCE if quick else 0.0, lambda _: progress(1.0, None))
+    k = min(k, len(x))
+    start = Lloyd(x, starts.plus_plus(x, k, rng, progress), progress) if quick else starts.searched(x, k, rng, progress)
+    return start.run(QUICK_PATIENCE if quick else 0.0, lambda _: progress(1.0, None))

@@ -10,7 +10,7 @@ from foldgui.compute.kmeans.lloyd import Lloyd, two_nearest
 
 
 def searched(x, k, seed):
-    return Lloyd(x, starts.searched(x, k, np.random.default_rng(seed), silent)).run()
+    return starts.searched(x, k, np.random.default_rng(seed), silent).run()
 
 
 @pytest.mark.parametrize(("columns", "k"), [(2, 5), (2, 60), (30, 12), (200, 4)])
@@ -35,6 +35,12 @@ def test_the_two_nearest_centres_are_scipys():
     expected = cdist(x[8:], x[:8], "sqeuclidean")
     np.testing.assert_array_equal(labels, expected.argmin(axis=1))
     np.testing.assert_allclose(distances, np.sort(expected)[:, :2])
+
+
+@pytest.mark.parametrize(("columns", "k"), [(2, 60), (200, 4)])
+def test_the_first_distances_are_exact(columns, k):
+    x = np.random.default_rng(0).normal(size=(300, columns))
+    np.testing.assert_allclose(Lloyd(x, x[:k]).first_distances(), cdist(x, x[:k]).min(axis=1))
 
 
 def test_the_search_is_as_good_as_a_start_from_the_true_centres():

@@ -94,6 +94,11 @@ class Lloyd:
         for_each(measure, row_spans(self.x.shape, 2**22))
         return errors
 
+    def first_distances(self) -> np.ndarray:
+        """Before any step, each row's distance to its centre, (rows,). It is free: the bounds are still exact."""
+        assert self.steps == 0
+        return frozen(self._bounds.upper)
+
     def _assign(self, progress: Progress) -> int:
         """Give each row to its nearest centre. Returns how many changed."""
 

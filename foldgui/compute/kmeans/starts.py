@@ -1,6 +1,6 @@
 """Where k-means starts: at random rows, by k-means++, or at the best place that a search can find.
 
-Each start takes `x` (rows, columns) and returns centres (k, columns) in float64.
+Each start takes `x` (rows, columns). The plain ones return centres (k, columns) in float64.
 """
 
 import math
@@ -60,13 +60,13 @@ def plus_plus(x: np.ndarray, k: int, rng: np.random.Generator, progress: Progres
         candidates = np.searchsorted(cumulative, rng.random(tries) * cumulative[-1]).clip(max=len(x) - 1)
 
 
-def searched(x: np.ndarray, k: int, rng: np.random.Generator, progress: Progress) -> np.ndarray:
-    """The best centres that a search finds, in a sample if the table is large."""
+def searched(x: np.ndarray, k: int, rng: np.random.Generator, progress: Progress) -> Lloyd:
+    """k-means, before its first step, at the best centres that a search finds, in a sample if the table is large."""
     # However many the centres, each has 40 to 100 rows of the sample.
     rows_by_cells = max(SEARCH_CELLS // x.shape[1], 40 * k)
     sample_size = min(rows_by_cells, max(SEARCH_ROWS, 100 * k))
     if len(x) <= sample_size:
-        return _breathing(x, k, rng, progress).centres
+        return Lloyd(x, _breathing(x, k, rng, progress).centres, stage(progress, 1, 1))
     sample = x[np.sort(rng.choice(len(x), sample_size, replace=False))]
     on_sample = _breathing(sample, k, rng, stage(progress, 0, 0.9))
     return with_centres_for_strays(x, on_sample, PATIENCE, LEAST_GAIN, stage(progress, 0.9, 1))

@@ -1,17 +1,14 @@
 """Centres for the few far rows that a sample has missed.
 
-Five rows among 200,000 are seldom in a sample of 20,000, but may hold most of the error. So one pass over
-all the rows finds the strays: those that lie farther from every centre than nearly all of the sample does.
+Five rows among 200,000 are seldom in a sample of 20,000, but may hold most of the error. The first assignment
+of all the rows shows the strays: those that lie farther from every centre than nearly all of the sample does.
 They are counted one by one, while each row of the sample stands for many.
 """
 
 import numpy as np
 
 from foldgui.base.progress import Progress, stage
-from foldgui.base.threads import for_each, spans
-from foldgui.compute.distances import squared
-from foldgui.compute.jit import compiled, frozen
-from foldgui.compute.kmeans.lloyd import ROW_OVERHEAD, Lloyd, two_nearest
+from foldgui.compute.kmeans.lloyd import Lloyd, two_nearest
 
 STRAY_QUANTILE = 0.999  # of the sample's errors; a row beyond it is a stray
 MOST_STRAYS = 1000  # the farthest; a far group of more rows is unlikely to be missing from the sample
@@ -20,8 +17,8 @@ CANDIDATES = 32  # the farthest strays, which are tried as centres
 
 def with_centres_for_strays(
     x: np.ndarray, on_sample: Lloyd, patience: float, least_gain: float, progress: Progress
-) -> np.ndarray:
-    """The centres (k, columns) found on a sample of `x` (rows, columns), some of them perhaps moved to strays.
+) -> Lloyd:
+    """k-means on `x` (rows, columns), started at the centres found on a sample, some of them perhaps moved to strays.
 
     A centre moves if the strays gain more than the sample loses, and at least the share `least_gain` of the
     error. `patience` is that of `Lloyd.run`.
@@ -29,7 +26,8 @@ def with_centres_for_strays(
     sample_weight = len(x) / len(on_sample.x)
     sample_errors = on_sample.errors()
     sample_error = sample_errors.sum() * sample_weight
-    strays, errors = _strays(x, on_sample.centres, np.quantile(sample_errors, STRAY_QUANTILE), progress)
+    on_all = Lloyd(x, on_sample.centres, progress)
+    strays, errors = _strays(on_all, np.sqrt(np.quantile(sample_errors, STRAY_QUANTILE)))
     waiting = stage(progress, 1, 1)
     moved: list[np.ndarray] = []
     while len(on_sample.centres) > 1 and errors.sum() > least_gain * sample_error:
@@ -46,22 +44,18 @@ def with_centres_for_strays(
         on_sample = fewer
         sample_error = error_with_fewer
         errors = lowered
-    return np.vstack([on_sample.centres, *moved])
+    if not moved:
+        return on_all
+    del on_all  # its bounds are large
+    return Lloyd(x, np.vstack([on_sample.centres, *moved]), waiting)
 
 
-def _strays(x: np.ndarray, centres: np.ndarray, limit: float, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-    """The farthest rows (strays, columns) whose squared distance to all `centres` passes `limit`, and the least."""
-    x = frozen(x)
-    errors = np.empty(len(x))
-
-    def measure(span: slice) -> None:
-        _errors_beyond(x[span], centres, limit, errors[span])
-
-    work_per_row = len(centres) * (x.shape[1] + ROW_OVERHEAD)
-    for_each(measure, spans(len(x), max(2**25 // work_per_row, 16)), progress)
-    indices = np.flatnonzero(errors)
-    indices = indices[np.argsort(-errors[indices], kind="stable")[:MOST_STRAYS]]
-    return x[indices], errors[indices]
+def _strays(start: Lloyd, limit: float) -> tuple[np.ndarray, np.ndarray]:
+    """The farthest rows (strays, columns) whose distance to their centre passes `limit`, and its square."""
+    distances = start.first_distances()
+    indices = np.flatnonzero(distances > limit)
+    indices = indices[np.argsort(-distances[indices], kind="stable")[:MOST_STRAYS]]
+    return start.x[indices], distances[indices] ** 2
 
 
 def _best_centre_among(strays: np.ndarray, errors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -83,19 +77,3 @@ def _with_cheapest_pair_merged(centres: np.ndarray, sizes: np.ndarray) -> np.nda
     pair = list(min(merges)[1:])
     union = np.average(centres[pair], axis=0, weights=counts[pair])
     return np.vstack([np.delete(centres, pair, axis=0), union])
-
-
-@compiled
-def _errors_beyond(x: np.ndarray, centres: np.ndarray, limit: float, out: np.ndarray) -> None:
-    """Fill `out` (rows,) with each row's least squared distance to a centre, or with 0 if that is within `limit`.
-
-    Any centre within the limit ends a row's turn, so most rows meet only a few.
-    """
-    for i in range(len(x)):
-        least = np.inf
-        for j in range(len(centres)):
-            least = min(least, squared(x, i, centres, j))
-            if least <= limit:
-                least = 0.0
-                break
-        out[i] = least
