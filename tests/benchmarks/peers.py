@@ -118,7 +118,7 @@ def boundary():
 
     x, y = make_moons(2000, noise=0.3, random_state=1)
     data, ticks = dataset(x, y), np.linspace(-2, 3, 512)
-    yield lambda: fg.Svm(gamma=1, scale="none").run(data).machine.predict_grid(ticks, ticks)[0].mean()
+    yield lambda: fg.Svm(gamma=1, scale="none").run(data).model.machine.predict_grid(ticks, ticks)[0].mean()
     grid = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
     yield (
         {
