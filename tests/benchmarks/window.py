@@ -25,6 +25,7 @@ from foldgui.gui.figure.export import Paper  # noqa: E402
 from foldgui.gui.shell.app import application  # noqa: E402
 from foldgui.gui.shell.window import Window  # noqa: E402
 from foldgui.gui.widgets import basic  # noqa: E402
+from foldgui.project.document import Document  # noqa: E402
 from foldgui.project.work import Work  # noqa: E402
 from foldgui.views.effects import Change  # noqa: E402
 from foldgui.views.panels import VIEWS  # noqa: E402
@@ -64,7 +65,7 @@ def gestures(window, data):
         window.exports._export_on(window.panels["pca"], Paper(format=kind))
 
     window.show_dock("pca", "scores")
-    yield "first picture", partial(window.documents.take, Work(data))
+    yield "first picture", partial(window.documents._take, Document(Work(data)))
     yield "select half the rows", partial(window.workspace.select, np.arange(len(data) // 2))
     yield "table", partial(window.show_dock, "table")
     grid = window.docks["table"].grid
@@ -93,7 +94,7 @@ def gestures(window, data):
 def sliders(window):
     from sklearn.datasets import make_moons
 
-    window.documents.take(Work(dataset(*make_moons(2000, noise=0.3, random_state=1))))
+    window.documents._take(Document(Work(dataset(*make_moons(2000, noise=0.3, random_state=1)))))
     for view, name, values, fixed in (
         ("svm/boundary", "c", np.geomspace(0.1, 100, 30), {}),
         ("svm/boundary", "gamma", np.geomspace(0.05, 10, 30), {"c": 1.0}),
