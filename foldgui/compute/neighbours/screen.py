@@ -162,7 +162,7 @@ def _nearest_norm(p: float) -> float:
 
 def _padded(indices: np.ndarray, multiple: int) -> np.ndarray:
     """With the last one repeated, up to a length that is a multiple."""
-    return np.pad(indices, (0, -len(indices) % multiple), "edge")
+    return np.concatenate([indices, indices[-1:].repeat(-len(indices) % multiple)])
 
 
 def _aligned(shape: tuple[int, ...], dtype: type) -> np.ndarray:

@@ -19,6 +19,8 @@ R = TypeVar("R")
 POWERS = {"manhattan": 1.0, "chebyshev": np.inf}
 BLOCK_NEIGHBOURS = 2**21  # queries × k in a block: 16 MB of distances
 LEAST_BLOCK = 32  # queries; fewer are not split up for the cores
+LEAST_WORK = 2**18  # multiplications; nor is less work, which is done before a thread has woken
+NEIGHBOUR_WORK = 50  # what keeping and sorting one neighbour costs, counted in multiplications
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,8 @@ class Neighbours:
         largest = min(self._search.block, max(BLOCK_NEIGHBOURS // self.k, 1))
         blocks_per_core = max(ceil_div(count, largest * CORES), 1)
         size = ceil_div(count, blocks_per_core * CORES)
-        return spans(count, max(size, min(largest, LEAST_BLOCK)))
+        least = max(LEAST_BLOCK, LEAST_WORK // (self._x.size + NEIGHBOUR_WORK * self.k))
+        return spans(count, max(size, min(largest, least)))
 
 
 def nearest(
