@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import NamedTuple
 
 from foldgui.data.readers.numbers import is_gap, parse
@@ -64,9 +65,9 @@ class Shape:
 
     def counts(self, row: Row) -> Counts:
         cells = [row[index] for index in self.numeric if index < len(row) and row[index].strip()]
-        numbers = sum(parse(cell) is not None for cell in cells)
-        not_gaps = sum(not is_gap(cell) or cell.strip() in _NAMES_LIKE_GAPS for cell in cells)
-        return Counts(numbers, words=not_gaps - numbers)
+        others = list(filterfalse(parse, cells))
+        words = sum(not is_gap(cell) or cell.strip() in _NAMES_LIKE_GAPS for cell in others)
+        return Counts(len(cells) - len(others), words)
 
     def is_wide(self, row: Row) -> bool:
         """Whether a row fills over half as many cells as data do, or all but the first."""

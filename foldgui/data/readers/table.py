@@ -82,8 +82,8 @@ def _data_rows(rows: list[Row], plan: Plan, progress: Progress) -> list[int]:
         progress(span.start / len(rows), None)
         for index in range(max(span.start, plan.start), span.stop):
             row = rows[index]
-            # Most rows start with a digit, which is far quicker to see than that they are not blank.
-            if row and (row[0][:1].isdigit() or not is_skipped(index, row)) and row not in repeats:
+            # Most rows start with a number, which is far quicker to see than that they are not blank.
+            if row and (row[0].lstrip("-")[:1].isdigit() or not is_skipped(index, row)) and row not in repeats:
                 indices.append(index)
     return indices
 
