@@ -42,6 +42,14 @@ class Bounds(NamedTuple):
         return Bounds(self.upper[span], self.lower[span], self.drift, self.group_drift, self.group_size)
 
 
+class _Block(NamedTuple):
+    """Views of some rows, made once: on a small table, making them takes as long as assigning the rows."""
+
+    x: np.ndarray
+    bounds: Bounds
+    next_labels: np.ndarray
+
+
 class Lloyd:
     """Plain k-means on `x` (rows, columns) from `centres` (k, columns). `labels` always belong to `centres`."""
 
@@ -58,7 +66,10 @@ class Lloyd:
         self._origin = x[0].astype(np.float64)  # sums are of the rows less this, so that they keep their digits
         self._sums = np.zeros((k, columns))
         self._bounds = _loose_bounds(rows, columns, k)
-        self._blocks = _row_blocks(rows, work_per_row=k * (columns + ROW_OVERHEAD))
+        self._blocks = [
+            _Block(self.x[span], self._bounds.of_rows(span), self._next_labels[span])
+            for span in _row_blocks(rows, work_per_row=k * (columns + ROW_OVERHEAD))
+        ]
         self._assign(progress)
 
     def run(self, patience: float = 0.0, on_step: Callable[["Lloyd"], None] | None = None) -> "Lloyd":
@@ -73,7 +84,7 @@ class Lloyd:
 
     def step(self) -> int:
         """Move the centres to their rows' means and assign the rows again. Returns how many changed."""
-        if not self.sizes.all() and not self._refill():
+        if np.count_nonzero(self.sizes) < len(self.sizes) and not self._refill():
             self.converged = True
             return 0
         centres = self.centres.copy()  # callers keep the earlier ones
@@ -102,10 +113,10 @@ class Lloyd:
     def _assign(self, progress: Progress) -> int:
         """Give each row to its nearest centre. Returns how many changed."""
 
-        def assign_block(span: slice) -> None:
+        def assign_block(block: _Block) -> None:
             row = np.empty((1, self.x.shape[1]))
             doubtful = np.empty(len(self._bounds.group_drift), np.int64)
-            _assign(self.x[span], self.centres, self._bounds.of_rows(span), self._next_labels[span], row, doubtful)
+            _assign(block.x, self.centres, block.bounds, block.next_labels, row, doubtful)
 
         for_each(assign_block, self._blocks, progress)
         return _transfer(self.x, self._origin, self.labels, self._next_labels, self._sums, self.sizes)
