@@ -47,6 +47,7 @@ class Runner(QObject):
         self._result_of: Query | None = None
         self._is_whole = False  # whether `result` is finished
         self._memo: dict[Hashable, Any] = {}
+        self._held: dict[str, Result] = {}  # of the views left since a setting changed, so that they stay shared
 
     @property
     def wanted(self) -> Inputs | None:
@@ -60,6 +61,10 @@ class Runner(QObject):
         last = self._order
         if last is None or last.work.data is not work.data:
             self._memo = {}
+        if last is None or not _same_analyses(last.work, work):
+            self._held = {}
+        elif self.result is not None and self._is_whole:
+            self._held[last.view.name] = self.result
         query = self._plan.query(view, work)
         order = self._order = _Order(view, work, self._plan.inputs(view, work), query and query.basis())
         self.aspect = aspect
@@ -95,6 +100,7 @@ class Runner(QObject):
         self._cancel()
         self.result = self._order = self._result_of = None
         self._memo = {}
+        self._held = {}
 
     def _take(self, order: _Order, is_whole: bool, result: Result) -> None:
         self.result = result
@@ -134,3 +140,7 @@ class Runner(QObject):
     def _cancel(self) -> None:
         self._jobs.cancel(self._run_job)
         self._jobs.cancel(self._view_job)
+
+
+def _same_analyses(before: Work, after: Work) -> bool:
+    return before.data is after.data and before.settings is after.settings and before.fold == after.fold
