@@ -1,5 +1,7 @@
 import csv
+import gc
 import re
+import weakref
 
 import numpy as np
 import pytest
@@ -236,3 +238,12 @@ def test_merged_and_folded_rows_open_as_the_data(ui):
         256,
         True,
     )
+
+
+def test_turning_between_views_runs_nothing_again(ui):
+    result = ui.view("kmeans/clusters").runner.result
+    seen = weakref.ref(result)
+    del result
+    ui.view("kmeans/steps")
+    gc.collect()
+    assert ui.view("kmeans/centres").runner.result is seen()

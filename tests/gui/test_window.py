@@ -240,3 +240,14 @@ def test_the_tab_key_stays_among_what_is_in_sight(ui):
         ui.window.focusNextChild()
         reached |= {name for name, dock in ui.window.docks.items() if dock.isAncestorOf(ui.window.focusWidget())}
     assert {"data", "knn"} <= reached <= {"data", "selection", "knn"}
+
+
+@pytest.mark.parametrize("name", ["data", "table", "lessons", "pca"])
+def test_resetting_the_layout_takes_a_floating_dock_back(ui, name):
+    ui.window.docks[name].setFloating(True)
+    ui.command("reset-layout")
+    areas = {ui.window.dockWidgetArea(dock) for dock in ui.window.docks.values()}
+    assert areas == {Qt.DockWidgetArea.LeftDockWidgetArea}
+    ui.window.show_lessons()
+    ui.settle()
+    assert ui.window.lessons.in_sight

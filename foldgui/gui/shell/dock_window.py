@@ -79,8 +79,8 @@ class DockWindow(QMainWindow):
         selection = self.docks["selection"]
         table = self.docks["table"]
         for dock in self.docks.values():
+            dock.setFloating(False)  # first, as a dock that is removed while it floats cannot be placed again
             self.removeDockWidget(dock)
-            dock.setFloating(False)
         self.addDockWidget(Area.LeftDockWidgetArea, data)
         self.splitDockWidget(data, table, Qt.Orientation.Horizontal)
         self.splitDockWidget(data, selection, Qt.Orientation.Vertical)
