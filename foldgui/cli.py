@@ -24,13 +24,11 @@ from foldgui.base.text import listing, tr
 from foldgui.data.dataset import GAP_RULES, Dataset
 from foldgui.data.describe import describe
 from foldgui.data.options import ImportOptions
-from foldgui.labs.marks import files_in, mark_sheet
 from foldgui.project.destination import TABLES, destination
 from foldgui.project.file import is_project, open_project
 from foldgui.project.loading import load, load_like, with_given_roles
 from foldgui.project.tables import write_table
 from foldgui.project.work import Work
-from foldgui.views.scene import Query
 
 COMMANDS = ("describe", "run", "report", "marks", "self-test")
 
@@ -50,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             from foldgui.gui.shell.app import run_window
 
             return run_window(words[0] if words else None)
-        given = vars(_parser().parse_args(words))
+        given = vars(_parser(words).parse_args(words))
         status = int(given.pop("command")(given))
         if sys.stdout:
             sys.stdout.flush()  # a closed pipe must show here, and not as Python shuts down
@@ -72,7 +70,7 @@ def _complain(problem: Problem | str) -> None:
     print(" ".join(f"foldgui: {problem}".splitlines()), file=sys.stderr)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     parser = _Parser(prog="foldgui", description=tr("With no command, foldgui [FILE] opens the window."))
     parser.add_argument("--version", action="version", version=f"foldgui {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -86,8 +84,11 @@ def _parser() -> argparse.ArgumentParser:
 
     _add_data(command(commands, "describe", tr("how a file was read, as JSON"), command=_describe), optional=False)
     analyses = command(commands, "run", tr("run an analysis; its summary as JSON")).add_subparsers(required=True)
-    for name, kind in ANALYSES.items():
+    for name in ANALYSES:
         run = command(analyses, name, None, command=_run, analysis=name)
+        if name not in words:  # it need not be imported
+            continue
+        kind = ANALYSES[name]
         _add_settings(run, kind)
         run.add_argument("--out", type=Path, metavar="DIR", help=tr("write its tables here, as CSV"))
         run.add_argument("--view", metavar="PANEL/VIEW", help=tr("with a project, start from what this view shows"))
@@ -195,9 +196,9 @@ def _run(given: dict[str, Any]) -> int:
     if "file" in given and is_project(Path(given["file"])):
         work = open_project(Path(given["file"])).work
         inputs += work.input_files()
-        query = _shown(work, given["view"], kind) if "view" in given else Query.of(work.analysis(kind), work)
-        analysis = replace(query.analysis, **flags)
-        data = _edited(work.data if query.data is None else query.data, given) if analysis.takes_data else None
+        saved, table = _shown(work, given["view"], kind) if "view" in given else (work.analysis(kind), work.data)
+        analysis = replace(saved, **flags)
+        data = _edited(work.data if table is None else table, given) if analysis.takes_data else None
     elif "view" in given:
         raise Problem("bad_command", "--view needs a project.")
     else:
@@ -212,7 +213,7 @@ def _run(given: dict[str, Any]) -> int:
     return 0
 
 
-def _shown(work: Work, name: str, kind: type[Analysis[Result]]) -> Query:
+def _shown(work: Work, name: str, kind: type[Analysis[Result]]) -> tuple[Analysis[Result], Dataset | None]:
     """What a view of the project runs, such as a model that is fitted anew in the plane that is drawn."""
     from foldgui.views.panels import VIEWS
 
@@ -248,6 +249,8 @@ def _report(given: dict[str, Any]) -> int:
 
 
 def _marks(given: dict[str, Any]) -> int:
+    from foldgui.labs.marks import files_in, mark_sheet
+
     if {"*", "?"} & set(given["out"].name):  # meant for the projects, where the shell has not expanded it
         raise Problem("bad_command", "--out needs the name of one sheet, such as marks.csv.")
     out = destination(given["out"], TABLES).path

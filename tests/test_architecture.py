@@ -44,9 +44,9 @@ print(json.dumps(found))
 """
 
 
-def add_to_list(file, imported, entry):
+def add_entry(file, to, entry, imported=""):
     text = file.read_text("utf-8")
-    file.write_text(re.sub(r"(?m)^_ALL\b.*", rf"{imported}\n\g<0>\n    {entry},", text), "utf-8")
+    file.write_text(re.sub(rf"(?m)^{to}\b.*", rf"{imported}\n\g<0>\n    {entry},", text), "utf-8")
 
 
 @pytest.fixture
@@ -60,8 +60,8 @@ def copy(tmp_path):
         with (tmp_path / name).open("a", encoding="utf-8") as file:
             file.write(code)
     package = tmp_path / "foldgui"
-    add_to_list(package / "analyses" / "__init__.py", "from foldgui.analyses.spread import Spread", "Spread")
-    add_to_list(package / "views" / "panels" / "__init__.py", "from foldgui.views.panels import spread", "spread.PANEL")
+    add_entry(package / "analyses" / "__init__.py", "HOMES", '"spread": "spread:Spread"')
+    add_entry(package / "views/panels/__init__.py", "_ALL", "spread.PANEL", "from foldgui.views.panels import spread")
     return tmp_path
 
 

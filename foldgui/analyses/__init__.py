@@ -1,41 +1,57 @@
 """One file for each analysis: its settings, its result, and how it is composed of methods."""
 
-from foldgui.analyses.analysis import Analysis
-from foldgui.analyses.choose_k import ChooseK
-from foldgui.analyses.consistency import Consistency
-from foldgui.analyses.drift import Drift
-from foldgui.analyses.fold_merge import FoldMerge, KeptRows
-from foldgui.analyses.four_spaces import FourSpaces
-from foldgui.analyses.gradient_svm import GradientSvm
-from foldgui.analyses.kmeans import KMeans
-from foldgui.analyses.kmeans_steps import KMeansSteps
-from foldgui.analyses.knn import KnnSweep
-from foldgui.analyses.knn_dimensions import KnnDimensions
-from foldgui.analyses.knn_votes import KnnDigit, KnnVote
-from foldgui.analyses.mercer import Mercer
-from foldgui.analyses.merge import Merge
-from foldgui.analyses.outliers import OutlierReason, Outliers
-from foldgui.analyses.pca import Pca
-from foldgui.analyses.reconstruction import Reconstruction
-from foldgui.analyses.result import Result
-from foldgui.analyses.scree import Scree
-from foldgui.analyses.simulations.cover import Cover
-from foldgui.analyses.simulations.crowding import Crowding
-from foldgui.analyses.simulations.noise_chain import NoiseChain, SummedNoise
-from foldgui.analyses.simulations.refit_chain import RefitChain
-from foldgui.analyses.simulations.truer import FittedNormal, Truer
-from foldgui.analyses.svm import SupportOnly, Svm
-from foldgui.analyses.svm_search import SvmSearch
+from collections.abc import Iterator, Mapping
+from pkgutil import resolve_name
 
-_ALL: list[type[Analysis[Result]]] = [
-    *(Pca, Scree, Reconstruction),
-    *(KMeans, KMeansSteps, ChooseK, FourSpaces),
-    *(KnnSweep, KnnVote, KnnDimensions, KnnDigit),
-    *(Outliers, OutlierReason),
-    *(Svm, SvmSearch, SupportOnly, Mercer, GradientSvm),
-    Merge,
-    *(NoiseChain, SummedNoise, Drift, Truer, FittedNormal, RefitChain),
-    *(FoldMerge, KeptRows, Consistency),
-    *(Cover, Crowding),
-]
-ANALYSES = {kind.name: kind for kind in _ALL}  # by the names that the command line and labs use
+from foldgui.analyses.analysis import Analysis
+from foldgui.analyses.result import Result
+
+# The name that the command line and labs use, and the module and class.
+HOMES = {
+    "pca": "pca:Pca",
+    "scree": "scree:Scree",
+    "reconstruction": "reconstruction:Reconstruction",
+    "kmeans": "kmeans:KMeans",
+    "kmeans-steps": "kmeans_steps:KMeansSteps",
+    "choose-k": "choose_k:ChooseK",
+    "four-spaces": "four_spaces:FourSpaces",
+    "knn": "knn:KnnSweep",
+    "knn-vote": "knn_votes:KnnVote",
+    "knn-dimensions": "knn_dimensions:KnnDimensions",
+    "knn-digit": "knn_votes:KnnDigit",
+    "outliers": "outliers:Outliers",
+    "outlier-reason": "outliers:OutlierReason",
+    "svm": "svm:Svm",
+    "svm-search": "svm_search:SvmSearch",
+    "support-only": "svm:SupportOnly",
+    "mercer": "mercer:Mercer",
+    "gradient-svm": "gradient_svm:GradientSvm",
+    "merge": "merge:Merge",
+    "chain": "simulations.noise_chain:NoiseChain",
+    "summed-noise": "simulations.noise_chain:SummedNoise",
+    "drift": "drift:Drift",
+    "truer": "simulations.truer:Truer",
+    "fitted-normal": "simulations.truer:FittedNormal",
+    "refit-chain": "simulations.refit_chain:RefitChain",
+    "fold-merge": "fold_merge:FoldMerge",
+    "kept-rows": "fold_merge:KeptRows",
+    "consistency": "consistency:Consistency",
+    "cover": "simulations.cover:Cover",
+    "crowding": "simulations.crowding:Crowding",
+}
+
+
+class _Analyses(Mapping[str, type[Analysis[Result]]]):
+    """Each is imported when it is asked for: all of them together take longer to import than numpy."""
+
+    def __getitem__(self, name: str) -> type[Analysis[Result]]:
+        return resolve_name(f"{__name__}.{HOMES[name]}")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(HOMES)
+
+    def __len__(self) -> int:
+        return len(HOMES)
+
+
+ANALYSES = _Analyses()

@@ -86,6 +86,8 @@ def test_the_unit_does_not_change_the_answer(unit, scale):
 @pytest.mark.parametrize("name", ANALYSES)
 def test_one_seed_gives_one_answer_and_progress_can_stop_it(name, sample):
     analysis, fractions = ANALYSES[name](), []
+    assert analysis.name == name
+    assert getattr(fg, type(analysis).__name__) is type(analysis)
     source = "iris"
     if name == "knn-digit":
         analysis, source = fg.KnnDigit(strokes=[[(0.5, 0.2), (0.5, 0.8)]]), "mnist-5k"

@@ -14,7 +14,10 @@ import numpy as np
 from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 from PySide6.QtGui import QImage
 
-from foldgui.analyses import ANALYSES, GradientSvm, KnnSweep, Pca
+from foldgui.analyses import ANALYSES
+from foldgui.analyses.gradient_svm import GradientSvm
+from foldgui.analyses.knn import KnnSweep
+from foldgui.analyses.pca import Pca
 from foldgui.base.language import LANGUAGES
 from foldgui.base.places import writable_folder
 from foldgui.base.text import tr
