@@ -1,6 +1,7 @@
 """The `foldgui` command: the window, or one of a few jobs without it."""
 
 import argparse
+import gc
 import glob
 import io
 import json
@@ -45,6 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         if len(words) <= 1 and not any(word in COMMANDS or word.startswith("-") for word in words):
+            gc.disable()  # imports make no garbage, and the window then collects on its own thread
             from foldgui.gui.shell.app import run_window
 
             return run_window(words[0] if words else None)
