@@ -15,6 +15,7 @@ from foldgui.base.text import tr
 from foldgui.data.dataset import Dataset
 from foldgui.methods.folds import scale_gamma
 from foldgui.methods.metrics import Estimate
+from foldgui.methods.space import space_of
 from foldgui.methods.splitters import CrossValidation
 from foldgui.methods.svm import SvmModel
 from foldgui.methods.validation import class_notes, evaluate
@@ -22,6 +23,7 @@ from foldgui.methods.validation import class_notes, evaluate
 CS = 10.0 ** np.arange(-2, 5)
 GAMMA_FACTORS = 4.0 ** np.arange(-3, 4)  # times the automatic gamma
 LIKELIEST_C = 2.5  # an index into CS: between C = 1 and C = 10
+MOST_CELLS_HELD = 2**17  # of a table; above, a copy for each part costs memory, and the fits outweigh preparing
 
 
 class Cell(NamedTuple):
@@ -45,6 +47,10 @@ class SvmSearch(SvmSettings, Analysis["SvmSearchResult"]):
         gammas = np.array([1.0]) if self.kernel == "linear" else _gammas_around(scale_gamma(space.x))
         grid = np.full((len(gammas), len(CS)), np.nan)
         splits = CrossValidation(seed=self.seed).split(space)
+        is_small = space.x.size <= MOST_CELLS_HELD
+        quiet = stage(progress, 0, 0)
+        # While these are held, each part is scaled and folded once for the whole grid.
+        _held = [space_of(part.data, space.steps, quiet, needs_target=True) for part in splits.parts if is_small]
         learner = self.learner()
         cells = [Cell(*index) for index in np.ndindex(grid.shape)]
         # From the middle outwards, where the best cell usually is.

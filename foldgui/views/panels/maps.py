@@ -1,6 +1,7 @@
 """Decision maps: a mesh over the plane, its regions as outlines, and the model that is drawn on it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -45,16 +46,22 @@ class Mesh:
     def spans(self) -> tuple[Range, Range]:
         return (self.xs[0], self.xs[-1]), (self.ys[0], self.ys[-1])
 
+    @cached_property
+    def _grids(self) -> tuple[np.ndarray, ...]:
+        """Each cell's x, and its y: both (ys, xs)."""
+        return tuple(np.meshgrid(self.xs, self.ys))
+
     @property
     def points(self) -> np.ndarray:
         """(cells, 2), row by row."""
-        return np.stack(np.meshgrid(self.xs, self.ys), axis=-1).reshape(-1, 2)
+        return np.stack(self._grids, axis=-1).reshape(-1, 2)
 
     def _contours(self, values: np.ndarray) -> Any:
         from contourpy import contour_generator
 
-        heights = values.reshape(len(self.ys), -1)
-        return contour_generator(self.xs, self.ys, heights, line_type="Separate", fill_type="OuterOffset")
+        xs, ys = self._grids
+        heights = values.reshape(xs.shape)
+        return contour_generator(xs, ys, heights, line_type="Separate", fill_type="OuterOffset")
 
     def level(self, values: np.ndarray, at: float = 0.0) -> list[np.ndarray]:
         return list(self._contours(values).lines(at))
