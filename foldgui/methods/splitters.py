@@ -31,15 +31,9 @@ class Splitter(ABC):
     def split(self, space: Space) -> Splits: ...
 
 
-@dataclass(frozen=True)
-class OnTestRows(Splitter):
-    def split(self, space: Space) -> Splits:
-        return Splits(space, space.test_rows, [Part(space.data, np.arange(len(space.test_rows)))])
-
-
 @dataclass(frozen=True, eq=False)
 class OnTestRowsFrom(Splitter):
-    """With only some of the training rows, as for a learning curve."""
+    """Fitted on these training rows: all of them, or a few for a learning curve."""
 
     rows: np.ndarray
 

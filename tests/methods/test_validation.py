@@ -18,7 +18,7 @@ from foldgui.methods.learners import LEARNERS
 from foldgui.methods.metrics import Estimate
 from foldgui.methods.scaling import ScaleToRange, Standardise
 from foldgui.methods.space import space_of
-from foldgui.methods.splitters import CrossValidation, OnTestRows
+from foldgui.methods.splitters import CrossValidation, OnTestRowsFrom
 from foldgui.methods.svm import SvmLearner
 from foldgui.methods.validation import evaluate
 
@@ -57,7 +57,8 @@ def test_every_part_gets_steps_and_a_model_of_its_own(steps, model, seed):
     theirs = cross_val_predict(pipeline, x, y, cv=PredefinedSplit(splitter.part_numbers(space)))
     np.testing.assert_array_equal(ours.predicted[:, 0], theirs)
 
-    ours = evaluate(our_steps, learner, OnTestRows().split(space_of(split(x, y, 60), our_steps)))
+    space = space_of(split(x, y, 60), our_steps)
+    ours = evaluate(our_steps, learner, OnTestRowsFrom(space.rows).split(space))
     np.testing.assert_array_equal(ours.predicted[:, 0], pipeline.fit(x[:60], y[:60]).predict(x[60:]))
 
 
