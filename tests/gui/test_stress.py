@@ -211,7 +211,7 @@ class RandomUser:
         if path == own:
             self.done["saves in place"] += 1
             assert old.lab_progress.student in ("", new.lab_progress.student)
-            was_bare_sample = old.work.data.credit and not old.work.recipe.edits and new.work.set_up_for
+            was_bare_sample = old.work.data.is_sample and not old.work.recipe.edits and new.work.set_up_for
             assert origin_of(new.work) == origin_of(old.work) or was_bare_sample
         assert all(other.read_bytes() == content for other, content in before.items() if other != path)
         self.entries.check(new.lab_progress)
