@@ -8,7 +8,7 @@ import numpy as np
 from foldgui.analyses.analysis import Analysis
 from foldgui.analyses.predicting import Classifier
 from foldgui.analyses.result import Table
-from foldgui.analyses.settings import AfterFold, device_setting
+from foldgui.analyses.settings import AfterFold, device_setting, played_setting
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
@@ -57,17 +57,7 @@ class GradientSvm(AfterFold, Analysis["GradientResult"]):
     )
     device: str = device_setting()
     seed: int = seed_setting()
-    epoch: int | None = setting(
-        None,
-        mark("Epoch"),
-        mark("Play through the training."),
-        low=0,
-        high=10**4,
-        slider=(0, 10),
-        play=True,
-        unset=mark("Last"),
-        readout=True,
-    )
+    epoch: int | None = played_setting(mark("Epoch"), mark("Play through the training."))
     exact: bool = setting(
         False, mark("Show the exact solution"), mark("What the exact solver finds for the same problem."), readout=True
     )

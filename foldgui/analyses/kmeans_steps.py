@@ -8,8 +8,8 @@ import numpy as np
 from foldgui.analyses.analysis import FollowUp
 from foldgui.analyses.kmeans import Assignment, KMeans, KMeansResult, KMeansSettings
 from foldgui.analyses.result import Result, Table, row_columns
+from foldgui.analyses.settings import played_setting
 from foldgui.base.progress import Progress
-from foldgui.base.settings import setting
 from foldgui.base.text import mark, sentences, tr
 
 
@@ -19,16 +19,8 @@ class KMeansSteps(KMeansSettings, FollowUp[KMeansResult, "KMeansStepResult"]):
 
     name = "kmeans-steps"
 
-    step: int | None = setting(
-        None,
-        mark("Step"),
-        mark("Rows are assigned at odd steps, and centres move at even ones."),
-        low=0,
-        high=10**4,
-        slider=(0, 10),
-        play=True,
-        unset=mark("Last"),
-        readout=True,
+    step: int | None = played_setting(
+        mark("Step"), mark("Rows are assigned at odd steps, and centres move at even ones.")
     )
 
     def basis(self) -> KMeans:

@@ -59,6 +59,13 @@ def runs_setting(default: int, least: int = 1, most: int = 10**8, slider_end: in
     )
 
 
+def played_setting(label: str, help: str, slider_end: int = 10) -> Any:
+    """Which moment of a finished run is looked at; unset, the last."""
+    return setting(
+        None, label, help, low=0, high=10**4, slider=(0, slider_end), play=True, unset=mark("Last"), readout=True
+    )
+
+
 def takes_gamma(kind: str) -> bool:
     return any(item.name == "gamma" for item in fields(FOLDS.kind(kind)))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from foldgui.analyses.analysis import Analysis, FollowUp
 from foldgui.analyses.result import Result, Table
-from foldgui.analyses.settings import OnData, runs_setting
+from foldgui.analyses.settings import OnData, played_setting, runs_setting
 from foldgui.analyses.simulations import chi_square
 from foldgui.base.problem import Notes
 from foldgui.base.progress import Progress, silent, stage
@@ -36,17 +36,7 @@ class Noise(OnData):
         1.0, mark("Noise spread"), mark("The standard deviation σ of each order."), low=1e-6, high=1e3, slider=(0.01, 3)
     )
     seed: int = seed_setting()
-    order: int | None = setting(
-        None,
-        mark("Order"),
-        mark("Play through the chain."),
-        low=0,
-        high=10**4,
-        slider=(0, 50),
-        play=True,
-        unset=mark("Last"),
-        readout=True,
-    )
+    order: int | None = played_setting(mark("Order"), mark("Play through the chain."), slider_end=50)
 
     def standardised(self, data: Dataset, progress: Progress = silent, *, needs_target: bool = False) -> Space:
         """The noise is in standard deviations, so here even images are standardised unless told otherwise."""
