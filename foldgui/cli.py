@@ -1,6 +1,7 @@
 """The `foldgui` command: the window, or one of a few jobs without it."""
 
 import argparse
+import atexit
 import gc
 import glob
 import io
@@ -32,6 +33,7 @@ from foldgui.project.tables import write_table
 from foldgui.project.work import Work
 
 COMMANDS = ("describe", "run", "report", "marks", "self-test")
+OBJECTS_BETWEEN_COLLECTIONS = 100_000  # importing numba and scipy makes about as many
 
 
 class _Parser(argparse.ArgumentParser):
@@ -50,6 +52,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             from foldgui.gui.shell.app import run_window
 
             return run_window(words[0] if words else None)
+        if argv is None:  # the process is ours, and its collections would only walk through imported modules
+            gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+            atexit.register(gc.freeze)
         given = vars(_parser(words).parse_args(words))
         status = int(given.pop("command")(given))
         if sys.stdout:

@@ -116,9 +116,14 @@ class Jobs(QObject):
         if request.patient or job.request.vital:
             return
         if request.live and job.request.live:
-            job.deadline = min(job.deadline, job.began + GRACE)
+            self.supersede(key)
         else:
             job.drop()
+
+    def supersede(self, key: Hashable) -> None:
+        """Newer work for a key will follow, so a live job ends as soon as it has shown something."""
+        if (job := self._running.get(key)) and job.request.live:
+            job.deadline = min(job.deadline, job.began + GRACE)
 
     def cancel(self, key: Hashable) -> None:
         """Forget a key's work without a word."""

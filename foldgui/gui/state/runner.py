@@ -81,6 +81,7 @@ class Runner(QObject):
                 partial=partial(self._take, order, False),
                 live=True,
             )
+            self._jobs.supersede(self._view_job)  # or the next picture would wait for it
             self._jobs.submit(self._run_job, request)
         elif has_result and view.streams:
             self._draw(order)
