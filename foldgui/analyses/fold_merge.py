@@ -2,24 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from foldgui.analyses.analysis import Analysis, FollowUp
+from foldgui.analyses.predicting import headline
 from foldgui.analyses.result import Result, Table, dataset_table
 from foldgui.analyses.settings import OnData, WithLearner, fold_step
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, stage
 from foldgui.base.settings import seed_setting, setting
-from foldgui.base.text import mark, tr
+from foldgui.base.text import mark, sentences, tr
 from foldgui.data.dataset import Dataset
+from foldgui.methods import derived
+from foldgui.methods.estimates import Estimate, Loss
 from foldgui.methods.folds import FOLDS, Fold
-from foldgui.methods.metrics import Estimate
+from foldgui.methods.metrics import scores
 from foldgui.methods.predictions import Predictions
 from foldgui.methods.reducers import REDUCERS, AllRows, Reduced, Reducer, SizedReducer
 from foldgui.methods.space import Space
-from foldgui.methods.splitters import require_held_out, with_only, with_test_rows
+from foldgui.methods.split_notes import split_notes
+from foldgui.methods.splitters import cleaned, require_held_out, with_only, with_test_rows
 from foldgui.methods.validation import class_notes, on_test_rows
 
 FOR_EACH_CLASS = (1, 3, 10, 30, 100, 300)
@@ -40,8 +45,29 @@ class Trial:
     space: Space
     reducer: Reducer
     reduced: Reduced
-    validation_score: float
-    test_score: float
+    validation: Predictions
+    test: Predictions
+
+    @property
+    def validation_score(self) -> float:
+        return float(scores(self.validation)[0])
+
+    @property
+    def test_score(self) -> float:
+        return float(scores(self.test)[0])
+
+    @property
+    def is_balanced(self) -> bool:
+        return self.test.space.is_imbalanced
+
+    @cached_property
+    def merit(self) -> float:
+        """The validation score that trials are chosen by: balanced, if the classes are not."""
+        return float(scores(self.validation, self.is_balanced)[0])
+
+    @property
+    def performance(self) -> Estimate:
+        return Estimate.of(self.test, balanced=self.is_balanced)
 
     @property
     def fold(self) -> str:
@@ -74,19 +100,32 @@ class Trial:
             "{name} stores {n:,} numbers: {validation:.2%} in validation, {test:.2%} on the test rows.",
             name=self.name(),
             n=self.numbers,
-            validation=self.validation_score,
-            test=self.test_score,
+            validation=self.merit,
+            test=scores(self.test, self.is_balanced)[0],
         )
 
     def dataset(self) -> Dataset:
-        """What was kept, in the table's columns and units. Made-up rows with no way back stay folded."""
+        """What was kept, in the table's columns and units, and below it the real test rows.
+
+        Made-up rows with no way back stay folded, and the test rows are then folded too.
+        """
+        real = self.space.data
+        test_rows = self.test.rows
         if self.reduced.indices is not None:
-            unfolded = self.space.unfolded
-            return unfolded.as_dataset(self.name(), unfolded.x[self.reduced.indices], self.codes)
+            return derived.picked(self.name(), real, self.space.rows[self.reduced.indices], test_rows)
         if self.space.is_invertible:
-            return self.space.as_dataset(self.name(), self.kept, self.codes)
-        data = replace(Dataset.from_arrays(self.kept, names=self.space.names), name=self.name())
-        return data.with_columns([replace(self.space.target, block=self.codes[:, None], slot=0)])
+            return derived.made(self.space.as_dataset(self.name(), self.kept, self.codes), real, test_rows)
+        folded = self._folded(self.space.test_x[np.isin(self.space.test_rows, test_rows)], self.test.truth)
+        folded = folded.with_columns(real.taken(test_rows).ids)
+        return derived.made(self._folded(self.kept, self.codes), folded, np.arange(len(folded)))
+
+    def kept_rows(self) -> Dataset:
+        """Without the test rows."""
+        return self.dataset().taken(np.arange(len(self.kept)))
+
+    def _folded(self, x: np.ndarray, codes: np.ndarray) -> Dataset:
+        data = replace(Dataset.from_arrays(x, names=self.space.names), name=self.name())
+        return data.with_columns([replace(self.space.target, block=codes[:, None], slot=0)])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,21 +162,24 @@ class FoldMerge(FoldMergeSettings, Analysis["FoldMergeResult"]):
         whole = self.space(data, stage(progress, 0, 0), needs_target=True)
         class_notes(whole)
         # Validation rows are set aside as if they were test rows, so that nothing is fitted on them.
-        share = min(VALIDATION_SHARE, MOST_VALIDATION_ROWS / len(whole.x))
+        data.require_real_rows()
+        rows = whole.table.validated_rows
+        share = min(VALIDATION_SHARE, MOST_VALIDATION_ROWS / len(rows))
         is_aside = whole.table.groups.held_out(share, self.seed)
         require_held_out(is_aside.any() and len(whole.test_rows))
-        judged = np.concatenate([whole.rows[is_aside], whole.test_rows])
-        space = self.space(with_only(data, whole.rows[~is_aside], judged), stage(progress, 0, 0), needs_target=True)
+        judged = np.concatenate([rows[is_aside], whole.test_rows])
+        fitted = cleaned(whole, rows[~is_aside], stage(progress, 0, 0))
+        space = self.space(with_only(data, fitted, judged), stage(progress, 0, 0), needs_target=True)
         aside = Problem("validation_rows", "{n:,} training rows set aside for validation.", n=int(is_aside.sum()))
         is_thorough = self.effort == "all" or (self.effort == "auto" and len(space.x) <= SMALL)
         model = self.learner_with(k=1).fit(whole.training, stage(progress, 0, 0))
         result = FoldMergeResult(
             analysis=self,
-            notes=(*whole.notes, *notes, aside),
+            notes=(*whole.notes, *split_notes(whole), *notes, aside),
             trials=(),
             thorough=is_thorough,
             numbers=whole.x.size,
-            test_score=Estimate.of(on_test_rows(model, whole, stage(progress, 0, 0))).value,
+            whole=on_test_rows(model, whole, stage(progress, 0, 0)),
         )
         plans = list(self._plans(space, is_thorough))
         for done, plan in enumerate(plans):
@@ -160,8 +202,8 @@ class FoldMerge(FoldMergeSettings, Analysis["FoldMergeResult"]):
             space=space,
             reducer=plan.reducer,
             reduced=reduced,
-            validation_score=Estimate.of(validation).value,
-            test_score=Estimate.of(test).value,
+            validation=validation,
+            test=test,
         )
 
     def _plans(self, space: Space, is_thorough: bool) -> Iterator[Plan]:
@@ -201,37 +243,74 @@ class FoldMergeResult(Result):
     trials: tuple[Trial, ...]  # the first has neither fold nor merge
     thorough: bool
     numbers: int  # in all the training rows, the validation rows among them
-    test_score: float  # of the learner on all those
+    whole: Predictions  # of the test rows, by the learner on all those
+
+    @property
+    def test_score(self) -> float:
+        return float(scores(self.whole)[0])
+
+    @property
+    def performance(self) -> Estimate:
+        """Of the smallest trial within the allowed loss, on test rows that had no say in picking it."""
+        return self.smallest().performance
+
+    def shrinking(self, trial: Trial) -> float:
+        """How many times smaller it is than the rows that it was made from."""
+        return self.trials[0].numbers / trial.numbers
+
+    @property
+    def loss(self) -> Loss:
+        """Of that trial on the test rows, against those rows."""
+        smallest = self.smallest()
+        return Loss.of(self.trials[0].test, smallest.test, smallest.is_balanced)
+
+    @property
+    def is_within_loss(self) -> bool | None:
+        """Whether the test rows bear the pick out; None if they are too few to tell."""
+        allowed = self.analysis.allowed_loss / 100
+        if self.smallest() is self.trials[0] or self.loss.high <= allowed:
+            return True
+        return False if self.loss.low > allowed else None
 
     def frontier(self) -> list[Trial]:
         """The trials that no smaller one beats in validation, smallest first."""
         found: list[Trial] = []
-        for trial in sorted(self.trials, key=lambda trial: (trial.numbers, -trial.validation_score)):
-            if not found or trial.validation_score > found[-1].validation_score:
+        for trial in sorted(self.trials, key=lambda trial: (trial.numbers, -trial.merit)):
+            if not found or trial.merit > found[-1].merit:
                 found.append(trial)
         return found
 
     def least_score(self, loss: float | None = None) -> float:
         """The validation accuracy that is `loss` below the whole data's: a share, or None for `allowed_loss`."""
-        return self.trials[0].validation_score - (self.analysis.allowed_loss / 100 if loss is None else loss)
+        return self.trials[0].merit - (self.analysis.allowed_loss / 100 if loss is None else loss)
 
     def smallest(self, loss: float | None = None) -> Trial:
         """The smallest trial that reaches `least_score`."""
         least = self.least_score(loss) - 1e-12
-        return next(trial for trial in self.frontier() if trial.validation_score >= least)
+        return next(trial for trial in self.frontier() if trial.merit >= least)
 
     def finding(self) -> str:
         small = self.smallest()
-        return tr(
-            "Smallest within {points:g} points in validation: {name}. It stores {n:,} numbers, 1/{ratio:,.0f} of "
-            "the data, and gets {score:.2%} of the test rows right, against {whole:.2%} from all of them.",
+        ratio = self.shrinking(small)
+        pick = tr(
+            "Smallest within {points:g} points in validation: {name}. It stores {n:,} numbers, 1/{ratio} of "
+            "the rows that it was made from.",
             points=self.analysis.allowed_loss,
             name=small.name(),
             n=small.numbers,
-            ratio=self.numbers / small.numbers,
-            score=small.test_score,
-            whole=self.test_score,
+            ratio=format(ratio, ",.0f" if ratio >= 10 else ".2g"),
         )
+        whole = tr("All the training rows get {score:.1%}.", score=scores(self.whole, small.is_balanced)[0])
+        verdicts = {
+            True: mark("The test rows confirm that the loss is within the limit."),
+            False: mark("On the test rows it loses more than is allowed: {value:.1f} points."),
+            None: mark(
+                "There are too few test rows to tell if the loss is within the limit: it may be {high:.1f} points."
+            ),
+        }
+        loss = self.loss
+        verdict = tr(verdicts[self.is_within_loss], value=100 * loss.value, high=100 * loss.high)
+        return sentences(pick, headline(self.performance, small.test), whole, verdict)
 
     def summary_of(self, trial: Trial) -> dict[str, Any]:
         return {
@@ -242,12 +321,18 @@ class FoldMergeResult(Result):
             "validation_score": trial.validation_score,
             "test_score": trial.test_score,
             "numbers": trial.numbers,
-            "shrinks_by": self.numbers / trial.numbers,
+            "shrinks_by": self.shrinking(trial),
         }
 
     def summary(self) -> dict[str, Any]:
         trials = list(map(self.summary_of, self.trials))
-        return {"whole": trials[0], "smallest": self.summary_of(self.smallest()), "trials": trials}
+        return {
+            "performance": self.performance.summary(),
+            "whole": trials[0],
+            "smallest": self.summary_of(self.smallest()),
+            "within_loss": self.is_within_loss,
+            "trials": trials,
+        }
 
     def tables(self) -> dict[str, Table]:
         return {
@@ -292,11 +377,15 @@ class KeptRowsResult(Result):
     all_trials: FoldMergeResult
     trial: Trial
 
+    @property
+    def performance(self) -> Estimate:
+        return self.trial.performance
+
     def finding(self) -> str:
-        return self.trial.described()
+        return sentences(self.trial.described(), headline(self.performance, self.trial.test))
 
     def summary(self) -> dict[str, Any]:
         return self.all_trials.summary_of(self.trial)
 
     def tables(self) -> dict[str, Table]:
-        return {"kept": dataset_table(self.trial.dataset())}
+        return {"kept": dataset_table(self.trial.kept_rows())}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses.analysis import Analysis
-from foldgui.analyses.predicting import Classifier
+from foldgui.analyses.predicting import Classifier, headline
 from foldgui.analyses.result import Table
 from foldgui.analyses.settings import AfterFold, device_setting, played_setting
 from foldgui.base.problem import Problem
@@ -19,6 +19,7 @@ from foldgui.methods.folds import Projection
 from foldgui.methods.gradient_svm import GradientSvmLearner, Hyperplane
 from foldgui.methods.learners import LinearModel
 from foldgui.methods.space import Space
+from foldgui.methods.split_notes import split_notes
 from foldgui.methods.splitters import CrossValidation
 from foldgui.methods.validation import class_notes
 
@@ -74,6 +75,7 @@ class GradientSvm(AfterFold, Analysis["GradientResult"]):
             space = self.space(data.leaving_out(is_other), stage(progress, 0, 0), needs_target=True)
             names = {"a": space.target.levels[negative], "b": space.target.levels[positive]}
             notes = (*notes, Problem("two_classes", "Only the classes {a} and {b} take part.", **names))
+        notes = (*notes, *split_notes(space))
         learner = self.as_kind(GradientSvmLearner, negative=negative, positive=positive)
         splitter = CrossValidation(seed=self.seed)
         result = GradientResult(analysis=self, notes=notes, space=space, learner=learner, splitter=splitter, planes=())
@@ -170,7 +172,7 @@ class GradientResult(Classifier):
         return self._state() if self._is_at_end and not self.is_scored else None
 
     def finding(self) -> str:
-        return sentences(self._state(), self.score_sentence() if self._is_at_end else "")
+        return sentences(self._state(), headline(self.performance, self.held_out()) if self._is_at_end else "")
 
     @property
     def _is_at_end(self) -> bool:

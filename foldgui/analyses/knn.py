@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses.analysis import Analysis
-from foldgui.analyses.predicting import Predictor, prediction_table
+from foldgui.analyses.predicting import Predictor, headline, prediction_table
 from foldgui.analyses.result import Table
 from foldgui.analyses.settings import ByNeighbours
 from foldgui.base.problem import Problem
@@ -17,11 +17,12 @@ from foldgui.base.text import mark, sentences, tr
 from foldgui.compute.neighbours.search import Neighbours
 from foldgui.data.dataset import Dataset
 from foldgui.methods import metrics
+from foldgui.methods.estimates import Estimate, Interval, intervals
 from foldgui.methods.knn import EveryKModel, Knn, KnnForEveryK, KnnModel
-from foldgui.methods.metrics import Estimate
 from foldgui.methods.predictions import Predictions
 from foldgui.methods.space import Space
-from foldgui.methods.splitters import DEFAULT_PARTS, CrossValidation
+from foldgui.methods.split_notes import split_notes
+from foldgui.methods.splitters import DEFAULT_PARTS, CrossValidation, has_fair_test_rows
 from foldgui.methods.steps import clipped
 from foldgui.methods.validation import class_notes, evaluate
 
@@ -71,7 +72,10 @@ class KnnSettings(Voting):
     )
     seed: int = seed_setting()
     balanced: bool = setting(
-        False, mark("Balanced accuracy"), mark("Balanced accuracy gives every class the same weight."), readout=True
+        False,
+        mark("Balanced accuracy"),
+        mark("Give every class the same weight, even if their sizes are alike."),
+        readout=True,
     )
 
 
@@ -81,8 +85,8 @@ class KnnSweep(KnnSettings, Analysis["KnnResult"]):
 
     def compute(self, data: Dataset, progress: Progress) -> "KnnResult":
         """Partial results have curves over the rows searched so far; the test curve comes first."""
-        result = self._without_curves(self.space(data, stage(progress, 0, 0), needs_target=True))
-        space = result.space
+        space = self.space(data, stage(progress, 0, 0), needs_target=True)
+        result = self._without_curves(space, stage(progress, 0, 0))
         validation = self._validation_in(space)
         learner = self.learner(result.k_max).as_kind(KnnForEveryK)
         model = learner.fit(space.training)
@@ -121,28 +125,33 @@ class KnnSweep(KnnSettings, Analysis["KnnResult"]):
         return CrossValidation(self.folds, self.seed)
 
     def _validation_in(self, space: Space) -> str:
-        if self.validation == "none" and len(space.test_x):  # without test rows there is nothing else to report
+        is_tested = has_fair_test_rows(space.data, space.test_rows)
+        if is_tested and (self.validation == "none" or space.data.is_derived):
             return "none"
-        # A row that is left out would still have helped to fit the fold, and would find its replicates.
-        return "folds" if self.validation == "folds" or space.fold or space.table.groups.name else "loo"
+        space.data.require_real_rows()
+        # A row that is left out would still have helped to fit the fold or to clean, and would find its replicates.
+        is_cleaned = len(space.table.validated_rows) > len(space.rows)
+        would_flatter = space.fold or is_cleaned or not space.table.groups.are_single_rows
+        return "folds" if self.validation == "folds" or would_flatter else "loo"
 
-    def _without_curves(self, space: Space) -> "KnnResult":
+    def _without_curves(self, space: Space, progress: Progress) -> "KnnResult":
         validation = self._validation_in(space)
-        notes = [*space.notes, *(class_notes(space) if space.target.levels else ())]
+        notes = [*space.notes, *(class_notes(space) if space.target.levels else ()), *split_notes(space)]
         if self.validation == "none" and validation != "none":
             notes.append(Problem("no_test_rows", "There are no test rows, so validation stays on."))
         if self.validation != "folds" and validation == "folds":
             notes.append(
-                Problem("by_folds", "Validated in {n} folds, as leaving one row out would flatter.", n=self.folds)
+                Problem("by_folds", "Cross-validated in {n} parts, as leaving one row out would flatter.", n=self.folds)
             )
-        n_held = int(validation == "loo")
+        n_fitted = len(space.x) - (validation == "loo")
         if validation == "folds":
-            n_held = int(np.bincount(self._splitter.part_numbers(space)).max())
-        if len(space.x) - n_held < 1:
+            parts = self._splitter.split(space, progress).parts
+            n_fitted = min(int(np.sum(~part.data.left_out & ~part.data.test)) for part in parts)
+        if n_fitted < 1:
             raise Problem("too_few_rows", "Validation needs at least two training rows.")
         if not space.target.levels and np.ptp(space.training.target) == 0:
             raise Problem("constant_target", "The target has one value, so there is nothing to predict.")
-        k_max = clipped(self.k_max, len(space.x) - n_held, tr("Largest K"), notes)
+        k_max = clipped(self.k_max, n_fitted, tr("Largest K"), notes)
         return KnnResult(analysis=self, notes=tuple(notes), space=space, k_max=k_max)
 
 
@@ -189,7 +198,7 @@ class KnnResult(Predictor):
 
     @property
     def is_balanced(self) -> bool:
-        return self.analysis.balanced and bool(self.space.target.levels)
+        return self.space.is_imbalanced or (self.analysis.balanced and bool(self.space.target.levels))
 
     @property
     def best_k(self) -> int | None:
@@ -206,12 +215,28 @@ class KnnResult(Predictor):
     @property
     def held_out(self) -> Predictions:
         """Of the test rows, or else of the validation."""
-        predictions = self.test or self.validation
+        predictions = self.test if self.is_tested else self.validation or self.test
         assert predictions is not None
         return predictions
 
-    def good_ks(self) -> range | None:
-        """From the least to the greatest K that is not measurably worse than the best, in validation."""
+    @property
+    def performance(self) -> Estimate:
+        """At the K in use. Without test rows, one that was set by hand can claim no more than validation's choice."""
+        if self.is_tested:
+            return Estimate.of(self.held_out.without_related(self.k - 1), balanced=self.is_balanced)
+        best = self._once(("best", self.is_balanced), lambda: Estimate.of_best(self.held_out, self.is_balanced))
+        if metrics.scores(self.held_out, self.is_balanced)[self.k - 1] >= best.value:
+            return best
+        return Estimate.of(self.held_out, self.k - 1, self.is_balanced)
+
+    def band(self, curve: Predictions, balanced: bool) -> Interval:
+        """The 95% intervals around one of the curves."""
+        if not self.finished:
+            return intervals(curve, balanced)
+        return self._once((curve, balanced), lambda: intervals(curve, balanced))
+
+    def good_ks(self) -> np.ndarray | None:
+        """Those that are not measurably worse than the best, in validation; ascending."""
         best = self.best_k
         validation = self.validation
         if best is None or validation is None:
@@ -219,8 +244,7 @@ class KnnResult(Predictor):
         is_good = self._once(
             ("good", self.is_balanced), lambda: metrics.as_good_as(validation, best - 1, self.is_balanced)
         )
-        ks = np.flatnonzero(is_good) + 1
-        return range(ks[0], ks[-1] + 1)
+        return np.flatnonzero(is_good) + 1
 
     def model(self, k: int) -> KnnModel:
         return self.analysis.learner(k).fit(self.space.training)
@@ -230,7 +254,7 @@ class KnnResult(Predictor):
 
     def predict(self, data: Dataset, k: int | None = None) -> np.ndarray:
         """The class, or the number, of every row of `data`: at `k`, or else the setting `k`, or else `best_k`."""
-        k = k or self.analysis.k or self.best_k
+        k = k or self.analysis.k or self.best_k or (self.k if self.space.data.is_derived else None)
         if k is None or k < 1:
             raise Problem("no_k", "Give K, or run with validation so that it can be chosen.")
         return self._named(self.model(k).predict(self.space.matrix_of(data)))
@@ -238,36 +262,29 @@ class KnnResult(Predictor):
     def finding(self) -> str:
         if not self.finished:
             return tr("Searching; the curves firm up as rows come in.")
-        parts = []
+        score = headline(self.performance, self.held_out, self.k - 1, is_corrected=self.k_max > 1)
+        at_k = tr("That is at K = {k}.", k=self.k) if self.k != self.best_k else ""
         if self.best_k and self.validation:
             k = self.best_k
-            parts.append(tr("Validation picks K = {k}: {score}.", k=k, score=self._worded(self.validation, k)))
-            if self.test:
-                parts.append(tr("On the test rows it gets {score}.", score=self._worded(self.test, k)))
-        else:
-            k = int(np.nan_to_num(metrics.scores(self.held_out, self.is_balanced)).argmax()) + 1
-            parts.append(
-                tr(
-                    "The test curve peaks at K = {k}: {score}. Choose K by validation, not by this peak.",
-                    k=k,
-                    score=self._worded(self.held_out, k),
-                )
+            peak = tr(
+                "Validation picks K = {k}, where its curve reads {score}.", k=k, score=self._plain(self.validation, k)
             )
-        if self.k != k and self.test:
-            parts.append(tr("At K = {k} the test rows get {score}.", k=self.k, score=self._worded(self.test, self.k)))
-        elif self.k != k:
-            parts.append(tr("At K = {k} validation gets {score}.", k=self.k, score=self._worded(self.held_out, self.k)))
-        if self.space.target.levels:
-            parts.append(tr("Guessing gets {score:.1%}.", score=metrics.baseline(self.held_out, self.is_balanced)))
-        if self.is_balanced:
-            parts.append(tr("These are balanced accuracies."))
-        return sentences(*parts)
+        else:
+            k = int(np.nan_to_num(metrics.scores(self.held_out)).argmax()) + 1
+            peak = tr(
+                "The test curve peaks at K = {k}: {score}. Choosing K by this peak would flatter.",
+                k=k,
+                score=self._plain(self.held_out, k),
+            )
+        return sentences(score, at_k, peak)
 
-    def _worded(self, predictions: Predictions, k: int) -> str:
-        return Estimate.of(predictions, k - 1, self.is_balanced).worded()
+    def _plain(self, curve: Predictions, k: int) -> str:
+        score = metrics.scores(curve)[k - 1]
+        return f"{score:.2%}" if curve.n_classes else f"{score:.3f}"
 
     def summary(self) -> dict[str, Any]:
         summary: dict[str, Any] = {
+            "performance": self.performance.summary(),
             "score": metrics.metric_of(self.held_out, balanced=False),
             "k_max": self.k_max,
             "best_k": self.best_k,
@@ -277,7 +294,7 @@ class KnnResult(Predictor):
             summary[f"{name}_scores"] = None if scores is None else scores.tolist()
         for name, curve in (("validation", self.validation), ("test", self.test)):
             if curve and self.best_k and self.is_balanced:
-                summary[f"balanced_{name}_score"] = Estimate.of(curve, self.best_k - 1, balanced=True).value
+                summary[f"balanced_{name}_score"] = float(metrics.scores(curve, balanced=True)[self.best_k - 1])
         return summary
 
     def tables(self) -> dict[str, Table]:

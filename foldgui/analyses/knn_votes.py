@@ -76,7 +76,9 @@ def _first_mistake(sweep: KnnResult) -> int:
     """For a numeric target, the row with the largest error."""
     held_out = sweep.held_out
     errors = np.abs(held_out.predicted[:, sweep.k - 1] - held_out.truth[: len(held_out.predicted)])
-    return int(held_out.rows[(errors > 0 if held_out.n_classes else errors).argmax()])
+    errors = (errors > 0 if held_out.n_classes else errors) + 1.0
+    errors[sweep.space.data.left_out[held_out.kept_rows]] = 0  # rows that are set aside have no place in the picture
+    return int(held_out.rows[errors.argmax()])
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -24,7 +24,7 @@ class Mercer(KernelSettings, Analysis["MercerResult"]):
     def compute(self, data: Dataset, progress: Progress) -> "MercerResult":
         space = self.space(data, progress)
         some = np.random.default_rng(self.seed).permutation(len(space.x))[:GRAM_ROWS]
-        x = space.x[some[np.argsort(data.strata(space.rows[some]), kind="stable")]]
+        x = space.x[some[np.argsort(data.relations.strata(space.rows[some]), kind="stable")]]
         kernel = self.as_kind(SvmLearner).kernel_for(space.x)
         kernel.check_range(x)
         gram = kernel.matrix(x, x)

@@ -16,8 +16,8 @@ from foldgui.base.text import mark, sentences, tr
 from foldgui.base.threads import row_spans
 from foldgui.data.dataset import Dataset
 from foldgui.methods import generators, residuals
+from foldgui.methods.estimates import Estimate
 from foldgui.methods.generators import Generator
-from foldgui.methods.metrics import Estimate
 from foldgui.methods.space import Space
 from foldgui.methods.splitters import with_test_rows
 from foldgui.methods.steps import Training

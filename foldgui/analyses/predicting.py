@@ -2,23 +2,23 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from foldgui.analyses.result import Result, Table, row_columns
 from foldgui.base.problem import Notes, Problem
 from foldgui.base.progress import Progress, silent
-from foldgui.base.text import listing, sentences, tr
+from foldgui.base.text import brief, listing, sentences, tr
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
+from foldgui.methods.estimates import Estimate
 from foldgui.methods.learners import Learner, Model
-from foldgui.methods.metrics import Estimate
+from foldgui.methods.metrics import never_found, scores
 from foldgui.methods.predictions import Predictions
 from foldgui.methods.space import Space
-from foldgui.methods.splitters import CrossValidation
+from foldgui.methods.splitters import CrossValidation, has_fair_test_rows
 from foldgui.methods.validation import evaluate, on_test_rows
-
-NEAR_BASELINE = 0.15  # a score this close to guessing is told beside it
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -28,6 +28,16 @@ class Predictor(Result):
     @abstractmethod
     def final_model(self, progress: Progress = silent) -> Model:
         """Fitted on all training rows, in `space`."""
+
+    @property
+    @abstractmethod
+    def performance(self) -> Estimate:
+        """The score to quote: from fair test rows if there are any, else from validation, corrected for choosing."""
+
+    @property
+    def is_tested(self) -> bool:
+        """Whether test rows give that score."""
+        return has_fair_test_rows(self.space.data, self.space.test_rows)
 
     def predict(self, data: Dataset) -> np.ndarray:
         """The class, or the number, of every row of `data`."""
@@ -78,45 +88,74 @@ class Classifier(Predictor):
 
     def validation(self, progress: Progress = silent) -> Predictions:
         def validate() -> Predictions:
-            return evaluate(self.space.steps, self.learner, self.splitter.split(self.space), progress)
+            return evaluate(self.space.steps, self.learner, self.splitter.split(self.space, progress), progress)
 
         return self._once("validation", validate)
 
+    def tested(self, progress: Progress = silent) -> Predictions:
+        return self._once("test", lambda: on_test_rows(self.final_model(), self.space, progress))
+
     def held_out(self, progress: Progress = silent) -> Predictions:
-        if len(self.space.test_rows):
-            return self._once("test", lambda: on_test_rows(self.final_model(), self.space, progress))
-        return self.validation(progress)
+        return self.tested(progress) if self.is_tested else self.validation(progress)
 
     @property
     def is_scored(self) -> bool:
-        return ("test" if len(self.space.test_rows) else "validation") in self._later
+        return "performance" in self._later
 
     def complete(self, progress: Progress) -> None:
-        self.held_out(progress)
+        self._once("performance", lambda: self._estimate(progress))
+
+    @property
+    def performance(self) -> Estimate:
+        return self._once("performance", lambda: self._estimate(silent))
+
+    def _estimate(self, progress: Progress) -> Estimate:
+        predictions = self.held_out(progress)
+        return Estimate.of(predictions.without_related() if self.is_tested else predictions, balanced=self.is_balanced)
+
+    @property
+    def is_balanced(self) -> bool:
+        return self.space.is_imbalanced
 
     @property
     def test_score(self) -> float | None:
-        """None without test rows."""
-        return Estimate.of(self.held_out()).value if len(self.space.test_rows) else None
+        """The plain accuracy on all test rows; None without any."""
+        return float(scores(self.tested())[0]) if len(self.space.test_rows) else None
 
     @property
-    def validation_score(self) -> float:
-        return Estimate.of(self.validation()).value
+    def validation_score(self) -> float | None:
+        """The plain accuracy; None for rows that a model made or picked."""
+        return None if self.space.data.is_derived else float(scores(self.validation())[0])
 
-    def score_summary(self) -> dict[str, float | None]:
-        test_score = self.test_score
-        return {"test_score": test_score, "validation_score": self.validation_score if test_score is None else None}
+    def score_summary(self) -> dict[str, Any]:
+        return {
+            "performance": self.performance.summary(),
+            "test_score": self.test_score,
+            "validation_score": None if self.is_tested else self.validation_score,
+        }
 
-    def score_sentence(self) -> str:
-        predictions = self.held_out()
-        estimate = Estimate.of(predictions)
-        if predictions.is_test:
-            score = tr("Test accuracy: {score}.", score=estimate.worded())
-        else:
-            score = tr("Five-fold validation accuracy: {score}.", score=estimate.worded())
-        if estimate.baseline > estimate.value - NEAR_BASELINE:
-            return sentences(score, tr("Guessing gets {score:.1%}.", score=estimate.baseline))
-        return score
+
+def headline(estimate: Estimate, held_out: Predictions, candidate: int = 0, is_corrected: bool = False) -> str:
+    """The score to quote, with what it is of, how sure it is, and what it hides. Only validation is corrected."""
+    target = held_out.space.target
+    if held_out.is_test:
+        where = tr("on the test rows")
+    else:
+        where = tr("in validation, corrected for the choosing") if is_corrected else tr("in validation")
+    score = tr(
+        "{measure} for {target}: {value} {where} (95% interval {low} to {high}); guessing gets {baseline}.",
+        measure=estimate.measure,
+        target=brief(target.name),
+        where=where,
+        **{name: estimate.number(getattr(estimate, name)) for name in ("value", "low", "high", "baseline")},
+    )
+    missed = [target.levels[code] for code in never_found(held_out, candidate)]
+    return sentences(
+        score,
+        "" if estimate.rmse is None else tr("The RMSE is {rmse:.4g}.", rmse=estimate.rmse),
+        "" if estimate.beats_guessing else tr("That is not measurably better than guessing."),
+        tr("Never found: {names}.", names=listing(missed)) if missed else "",
+    )
 
 
 def predicted_column(target: Column, predicted: np.ndarray) -> tuple[str, np.ndarray]:
@@ -149,5 +188,5 @@ def _unusable_cells(space: Space, other: Dataset) -> tuple[np.ndarray, np.ndarra
         if feature.kind != "number":
             unseen[:, index] = ~np.isin(column.codes_in(feature.levels), feature.values[space.rows]) & ~column.gaps
         elif feature.log_shift is not None:
-            gaps[:, index] |= column.values <= -feature.log_shift
+            gaps[:, index] |= column.values < -feature.log_shift
     return gaps, unseen

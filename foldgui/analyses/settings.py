@@ -11,7 +11,7 @@ from foldgui.base.text import mark
 from foldgui.compute.neighbours.search import Distance
 from foldgui.compute.products import require_device
 from foldgui.data.dataset import Dataset
-from foldgui.methods.folds import FOLDS, Fold
+from foldgui.methods.folds import FOLDS, GAMMA_LIMITS, Fold
 from foldgui.methods.knn import Knn
 from foldgui.methods.learners import LEARNERS, Learner
 from foldgui.methods.scaling import SCALINGS
@@ -33,17 +33,17 @@ def device_setting() -> Any:
     return setting("cpu", mark("Device"), mark("CUDA needs an NVIDIA card and a CUDA build of torch."), choices=choices)
 
 
-def gamma_setting(when: Callable[[Any], bool], label: str = mark("Gamma"), readout: bool = False) -> Any:
+def gamma_setting(when: Callable[[Any], bool], label: str = mark("Gamma"), **details: Any) -> Any:
     return setting(
         None,
         label,
         mark("How quickly likeness falls with distance. Automatic is 1 / (columns × variance)."),
-        low=1e-12,
-        high=1e12,
+        low=GAMMA_LIMITS[0],
+        high=GAMMA_LIMITS[1],
         slider=(1e-3, 1e2),
         log=True,
         when=when,
-        readout=readout,
+        **details,
     )
 
 

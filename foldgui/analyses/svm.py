@@ -1,12 +1,14 @@
 """The exact support vector machine, and what becomes of it on its support vectors alone."""
 
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from foldgui.analyses.analysis import Analysis, FollowUp
-from foldgui.analyses.predicting import Classifier, prediction_table
+from foldgui.analyses.predicting import Classifier, headline, prediction_table
 from foldgui.analyses.result import Result, Table, row_columns
 from foldgui.analyses.settings import AfterFold, device_setting, gamma_setting
 from foldgui.base.problem import Problem
@@ -15,8 +17,12 @@ from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, sentences, tr
 from foldgui.compute.products import require_device
 from foldgui.data.dataset import Dataset
-from foldgui.methods.splitters import CrossValidation
+from foldgui.methods import derived
+from foldgui.methods.estimates import Estimate
+from foldgui.methods.split_notes import split_notes
+from foldgui.methods.splitters import CrossValidation, with_test_rows
 from foldgui.methods.svm import SvmLearner, SvmModel
+from foldgui.methods.svm_grid import searched
 from foldgui.methods.validation import class_notes
 
 KERNELS = {
@@ -32,8 +38,8 @@ KERNELS = {
 class KernelSettings(AfterFold):
     family = "svm"
 
-    kernel: str = setting("rbf", mark("Kernel"), mark("How the space is lifted."), choices=KERNELS)
-    gamma: float | None = gamma_setting(lambda self: self.kernel != "linear")
+    kernel: str = setting("rbf", mark("Kernel"), mark("How the space is lifted."), choices=KERNELS, resets=("tuned",))
+    gamma: float | None = gamma_setting(lambda self: self.kernel != "linear", resets=("tuned",))
     degree: int = setting(
         3, mark("Degree"), mark("The polynomial's degree."), low=1, high=10, when=lambda self: self.kernel == "poly"
     )
@@ -59,6 +65,7 @@ class SvmSettings(KernelSettings):
         high=1e9,
         slider=(1e-2, 1e4),
         log=True,
+        resets=("tuned",),
     )
     class_weight: str = setting(
         "equal",
@@ -66,7 +73,18 @@ class SvmSettings(KernelSettings):
         mark("Balanced makes a small class count as much as a large one."),
         choices={"equal": mark("Equal"), "balanced": mark("Balanced")},
     )
+    tuned: bool | None = setting(
+        None,
+        mark("Taken from Tune"),
+        mark("C and gamma were picked from the grid, so the validation score is corrected for that choice."),
+        when=lambda self: bool(self.tuned),
+    )
     device: str = device_setting()
+
+    @property
+    def tuning(self) -> Hashable:
+        """What a search in some space depends on."""
+        return replace(self.learner(), c=1.0, gamma=None), self.seed
 
     def learner(self) -> SvmLearner:
         require_device(self.device)
@@ -82,7 +100,7 @@ class Svm(SvmSettings, Analysis["SvmResult"]):
     def compute(self, data: Dataset, progress: Progress) -> "SvmResult":
         learner = self.learner()
         space = self.space(data, stage(progress, 0, 0.05), needs_target=True)
-        notes = [*space.notes, *class_notes(space)]
+        notes = [*space.notes, *class_notes(space), *split_notes(space)]
         model = learner.fit(space.training, stage(progress, 0.05, 0.9))
         if not model.machine.converged:
             notes.append(Problem("not_converged", "The solver could not converge. Scale the data, or lower C."))
@@ -91,18 +109,19 @@ class Svm(SvmSettings, Analysis["SvmResult"]):
             analysis=self, notes=tuple(notes), space=space, learner=learner, splitter=splitter, model=model
         )
         if len(space.test_rows):
-            result.complete(stage(progress, 0.9, 1))
+            result.tested(stage(progress, 0.9, 1))
         return result
 
 
 @dataclass(frozen=True, eq=False)
 class Lift:
-    """The training rows of a plane in three dimensions, where the flat plane normal·p + bias = 0 separates them."""
+    """The training rows of a plane in three dimensions, where the flat plane normal·p + bias = 0 is the boundary."""
 
     xyz: np.ndarray  # (rows, 3)
     normal: np.ndarray
     bias: float
     is_exact: bool  # whether it is the kernel's own space; if not, the height is the decision value
+    n_astray: int  # rows on the wrong side of the plane
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -131,6 +150,22 @@ class SvmResult(Classifier):
     def final_model(self, progress: Progress = silent) -> SvmModel:
         return self.model
 
+    @property
+    def is_balanced(self) -> bool:
+        return self.analysis.class_weight == "balanced" or self.space.is_imbalanced
+
+    def _estimate(self, progress: Progress) -> Estimate:
+        """A cell that was picked from the grid can claim no more than the grid's best, once that is corrected."""
+        own = super()._estimate(progress)
+        if self.is_tested or not self.analysis.tuned:
+            return own
+
+        def search() -> Estimate:
+            (grid,) = deque(searched(self.space, self.analysis.learner(), self.splitter, progress), maxlen=1)
+            return grid.estimate()
+
+        return min(own, self.space.once(self.analysis.tuning, search), key=lambda estimate: estimate.value)
+
     def lift(self, progress: Progress = silent) -> Lift:
         return self._once(Lift, lambda: self._lift(progress))
 
@@ -138,19 +173,22 @@ class SvmResult(Classifier):
         machine = self.model.machine
         kernel = machine.kernel
         xy = self.space.plane(progress).xy[: len(self.space.x)]
+        winners, margins = self.model.predict_with_margin(self.space.x, progress)
+        is_above = winners == self.model.classes[-1]
+        n_astray = int(np.sum(is_above != (self.space.training.target == self.model.classes[-1])))
         is_quadratic = kernel.name == "poly" and kernel.degree == 2 and kernel.coef0 == 0
         if is_quadratic and self.space.x.shape[1] == 2 and machine.classes == 2:
             normal = kernel.gamma**2 * machine.weights.sum(axis=1) @ _quadratic(machine.vectors.astype(np.float64))
-            return Lift(_quadratic(xy), normal, float(machine.biases[0, 1]), is_exact=True)
-        winners, margins = self.model.predict_with_margin(self.space.x, progress)
-        heights = np.where(winners == self.model.classes[-1], margins, -margins)
-        return Lift(np.column_stack([xy, heights]), np.array([0, 0, 1.0]), 0.0, is_exact=False)
+            return Lift(_quadratic(xy), normal, float(machine.biases[0, 1]), is_exact=True, n_astray=n_astray)
+        heights = np.where(is_above, margins, -margins)
+        return Lift(np.column_stack([xy, heights]), np.array([0, 0, 1.0]), 0.0, is_exact=False, n_astray=n_astray)
 
     def provisional_finding(self) -> str | None:
         return None if self.is_scored else self._counted()
 
     def finding(self) -> str:
-        return sentences(self.score_sentence(), self._counted())
+        score = headline(self.performance, self.held_out(), is_corrected=bool(self.analysis.tuned))
+        return sentences(score, self._counted())
 
     def _counted(self) -> str:
         return tr("{n:,} of {rows:,} training rows are support vectors.", n=len(self.support), rows=len(self.space.x))
@@ -203,10 +241,12 @@ class SupportOnlyResult(Result):
     same_share: float  # of the training rows that get the same class from both
 
     def dataset(self) -> Dataset:
-        """The support vectors, in the table's columns and units."""
-        unfolded = self.svm.space.unfolded
-        kept = self.svm.model.support
-        return unfolded.as_dataset(tr("Support vectors"), unfolded.x[kept], unfolded.training.target[kept])
+        """The support vectors with real test rows. Where there are none, it holds some out and fits anew."""
+        svm = self.svm
+        data, _ = with_test_rows(svm.space.data, self.analysis.seed)
+        if data is not svm.space.data:
+            svm = svm.analysis.run(data)
+        return derived.picked(tr("Support vectors"), data, svm.support, svm.space.test_rows)
 
     def finding(self) -> str:
         return tr(

@@ -1,6 +1,20 @@
 """The one kind of message: raised when work cannot go on, carried in `notes` when it can."""
 
-from foldgui.base.text import tr
+from typing import Any, NamedTuple
+
+from foldgui.base.text import brief, tr
+
+
+class Reply(NamedTuple):
+    """What one click can do about a message: a method of `Dataset`, with its arguments."""
+
+    label: str  # marked for translation; it may hold {name}
+    edit: str
+    arguments: tuple[Any, ...]
+    name: str = ""
+
+    def __str__(self) -> str:
+        return tr(self.label, name=brief(self.name, 24))
 
 
 class Problem(Exception):
@@ -11,6 +25,17 @@ class Problem(Exception):
         self.name = name
         self.source = source
         self.values = values
+        self.replies: tuple[Reply, ...] = ()
+        self.is_question = False
+
+    def offering(self, *replies: Reply) -> "Problem":
+        self.replies = replies
+        return self
+
+    def asking(self, *replies: Reply) -> "Problem":
+        """A question stands above the picture until it is answered."""
+        self.is_question = True
+        return self.offering(*replies)
 
     def __str__(self) -> str:
         return tr(self.source, **self.values)

@@ -171,8 +171,7 @@ class Column:
             return False
         return len(np.unique(present)) <= min(most, max(len(present) - 1, 2))
 
-    def logged(self, on: bool = True) -> "Column":
-        """Analyses will see log10(x), or log10(x + 1) if the column has zeros."""
+    def logged(self, on: bool = True, shift: float = 0.0) -> "Column":
         if not on:
             return replace(self, log_shift=None)
         if self.kind != "number" or np.any(self.present < 0):
@@ -181,7 +180,9 @@ class Column:
                 "Column “{name}” cannot be logged: that needs numbers, none of them negative.",
                 name=self.name,
             )
-        return replace(self, log_shift=float(np.any(self.present == 0)))
+        if shift not in (0, 1):
+            raise Problem("bad_setting", "The shift of a logarithm must be 0 or 1.")
+        return replace(self, log_shift=float(shift))
 
     def renamed(self, classes: Mapping[str, str]) -> "Column":
         """`classes` maps old names to new. Classes that get one name are merged, and "" makes gaps."""

@@ -13,7 +13,7 @@ from foldgui.base.text import listing, mark
 from foldgui.data import arrays
 from foldgui.data.column import Column, Kind, Role, number_matrix
 from foldgui.data.options import Source
-from foldgui.data.splits import Groups
+from foldgui.data.relations import BY_COLUMN, GROUPINGS, Grouping, RelatedRows, Relations, relations_of
 
 GAP_RULES = {
     "auto": mark("Automatic"),
@@ -43,12 +43,18 @@ class Dataset:
     left_out: np.ndarray  # (rows,) bool
     image_shape: tuple[int, ...] | None = None  # of the picture that each row's pixel columns make
     gap_rule: str = "auto"
+    grouping: Grouping = Grouping()
+    dismissed_ids: tuple[str, ...] = ()  # the names of columns that the user does not want rows grouped by
+    # Rows that are left out of the fitting, and still scored in validation.
+    odd_rows: tuple[int, ...] = ()  # for their features
+    doubted_rows: tuple[int, ...] = ()  # for their target, so that each part of a validation must pick its own
     notes: Notes = ()  # what reading the file found
     defaults: Defaults = Defaults()
     # For each column, the old name of a class and its new one, so that a second file is renamed alike.
     renamed_classes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     is_sample: bool = False  # one of the built-in ones
     is_painted: bool = False
+    is_derived: bool = False  # its training rows were generated or picked by a model
     omits_zeros: bool = False  # as LIBSVM files do, so that a column which a file lacks is all 0
     credit: str = ""
     source: Source | None = None
@@ -124,7 +130,14 @@ class Dataset:
         blocks = {id(column.block): column.block for column in self.columns}
         blocks = {key: block[rows] for key, block in blocks.items()}
         columns = tuple(replace(column, block=blocks[id(column.block)]) for column in self.columns)
-        return replace(self, columns=columns, test=self.test[rows], left_out=self.left_out[rows])
+        return replace(
+            self,
+            columns=columns,
+            test=self.test[rows],
+            left_out=self.left_out[rows],
+            odd_rows=tuple(np.flatnonzero(np.isin(rows, self.odd_rows)).tolist()),
+            doubted_rows=tuple(np.flatnonzero(np.isin(rows, self.doubted_rows)).tolist()),
+        )
 
     def with_columns(self, changed: Iterable[Column]) -> "Dataset":
         """Each given column replaces the one of its name, or is added at the end."""
@@ -144,7 +157,9 @@ class Dataset:
             raise Problem("many_targets", "Only one column can be the target.")
         if role == "target" and self.target:
             changed.insert(0, self.target.as_role("ignored"))
-        return self.with_columns(changed)
+        # Ignoring an ID says that its rows are independent, which the data must not overrule.
+        dismissed = [c.name for c in self.ids if role == "ignored" and any(c.name == new.name for new in changed)]
+        return replace(self.with_columns(changed), dismissed_ids=(*self.dismissed_ids, *dismissed))
 
     def with_features(self, names: Iterable[str]) -> "Dataset":
         """Exactly these columns are the features, in this order."""
@@ -159,8 +174,9 @@ class Dataset:
             changed = [c if c.role == "id" else c.as_role("ignored") for c in changed]
         return self.with_columns(changed)
 
-    def with_log(self, names: Iterable[str], on: bool = True) -> "Dataset":
-        return self.with_columns([self.column(name).logged(on) for name in names])
+    def with_log(self, names: Iterable[str], on: bool = True, shift: float = 0.0) -> "Dataset":
+        """Analyses will see log10(x + shift). A zero then counts as half the least positive training value."""
+        return self.with_columns([self.column(name).logged(on, shift) for name in names])
 
     def with_renamed(self, name: str, classes: Mapping[str, str]) -> "Dataset":
         """The column's classes under new names; equal names merge, and "" makes a gap. Test and new rows follow."""
@@ -175,34 +191,75 @@ class Dataset:
             raise Problem("bad_setting", "The rule for gaps must be auto, drop or fill.")
         return replace(self, gap_rule=rule)
 
+    def with_grouping(self, how: str, column: str = "") -> "Dataset":
+        """Which rows stay together in every split: "auto", "none", "copies", or by a "column" or blocks of "time"."""
+        if how not in GROUPINGS:
+            raise Problem("bad_setting", "“{name}” is not one of {names}.", name=how, names=listing(GROUPINGS, 5))
+        return replace(self, grouping=Grouping(how, self.column(column).name if how in BY_COLUMN else ""))
+
     def leaving_out(self, rows: Any, out: bool = True) -> "Dataset":
         """Leave out `rows` (row numbers or a mask), or bring them back."""
-        left_out = self.left_out.copy()
+        is_named = self._mask(rows)
+        return replace(
+            self,
+            left_out=np.where(is_named, out, self.left_out),
+            odd_rows=tuple(row for row in self.odd_rows if not is_named[row]),
+            doubted_rows=tuple(row for row in self.doubted_rows if not is_named[row]),
+        )
+
+    def setting_aside(self, rows: Any, by_target: bool = False) -> "Dataset":
+        """Training `rows` leave the fitting, and are still scored. `by_target` says that it picked them out."""
+        numbers = np.flatnonzero(self._mask(rows) & ~self.test & ~self.left_out).tolist()
+        data = self.leaving_out(numbers)
+        if by_target:
+            return replace(data, doubted_rows=(*data.doubted_rows, *numbers))
+        return replace(data, odd_rows=(*data.odd_rows, *numbers))
+
+    def _mask(self, rows: Any) -> np.ndarray:
+        mask = np.zeros(len(self), bool)
         try:
-            left_out[rows] = out
+            mask[rows] = True
         except IndexError:
             raise Problem("no_such_row", "Rows are numbered from 0 to {last:,}.", last=len(self) - 1) from None
-        return replace(self, left_out=left_out)
+        return mask
 
     def with_split(self, share: float = 0.25, seed: int = 0) -> "Dataset":
-        """A seeded `share` of the rows, the same from each class, become the test rows."""
+        """A seeded `share` of the rows, the same from each class, become the test rows.
+
+        Rows that were set aside by their target come back, as the new test rows helped to pick them.
+        """
         if not 0 <= share < 1:
             raise Problem("bad_setting", "The share of test rows must be at least 0 and less than 1.")
-        rows = np.flatnonzero(~self.left_out)
-        test = np.zeros(len(self), bool)
-        test[rows] = self.groups(rows).held_out(share, seed)
-        return replace(self, test=test)
+        self.require_real_rows()
+        data = replace(self, test=np.zeros(len(self), bool))
+        if share == 0:
+            return data
+        data = data.leaving_out(list(self.doubted_rows), False)
+        rows = np.flatnonzero(~data.left_out | data._mask(list(data.odd_rows)))
+        test = data._mask(rows[data.relations.groups(rows).held_out(share, seed)])
+        return replace(data.leaving_out(test, False), test=test)
 
-    def groups(self, rows: np.ndarray) -> Groups:
-        """How `rows` are split. Those that share an ID, such as replicates, stay on one side."""
-        ids = {column.name: np.where(column.gaps, np.nan, column.values)[rows] for column in self.ids}
-        return Groups.of(self.strata(rows), ids)
+    def require_real_rows(self) -> None:
+        """Before training rows are held out to be scored."""
+        if self.is_derived:
+            raise Problem(
+                "derived_rows",
+                "These training rows were made or picked by a model, so scoring on them would flatter. "
+                "Only real test rows can score them.",
+            )
 
-    def strata(self, rows: np.ndarray) -> np.ndarray:
-        """The class of each row, or one stratum for all where there are no classes."""
-        if self.target and self.target.kind == "category":
-            return self.target.values[rows]
-        return np.zeros(len(rows), np.int32)
+    @cached_property
+    def relations(self) -> Relations:
+        """As the training rows show them. Only in a file may a feature be a subject's number."""
+        rows = np.flatnonzero(~self.left_out & ~self.test)
+        suspects_features = self.source is not None and self.image_shape is None
+        columns = [c for c in self.columns if c.role != "ignored" or c.name not in self.dismissed_ids]
+        return relations_of(self.columns if self.grouping.column else columns, rows, self.grouping, suspects_features)
+
+    @cached_property
+    def related_test_rows(self) -> RelatedRows:
+        is_used = ~self.left_out & ~self.target.gaps if self.target else ~self.left_out
+        return self.relations.related(np.flatnonzero(is_used & ~self.test), np.flatnonzero(is_used & self.test))
 
     def with_test(self, other: "Dataset") -> "Dataset":
         """The rows of `other`, matched by column name, are added below as the only test rows."""

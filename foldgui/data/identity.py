@@ -6,9 +6,8 @@ import numpy as np
 
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.data.column import Column
+from foldgui.data.copies import mixed
 from foldgui.data.dataset import Dataset
-
-_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio: odd, and its bits have no pattern
 
 
 def row_moves(old: Dataset, new: Dataset, progress: Progress = silent) -> np.ndarray:
@@ -23,9 +22,9 @@ def row_moves(old: Dataset, new: Dataset, progress: Progress = silent) -> np.nda
         return moves
     before = fingerprints([old.column(name) for name in shared], stage(progress, 0, 0.45))
     after = fingerprints([new.column(name) for name in shared], stage(progress, 0.45, 0.9))
-    before = _mixed(before, _occurrences(before))
+    before = mixed(before, _occurrences(before))
     progress(0.9, None)
-    after = _mixed(after, _occurrences(after))
+    after = mixed(after, _occurrences(after))
     _, found, places = np.intersect1d(before, after, return_indices=True)
     moves[found] = places
     ids = [column.name for column in old.ids if column.name in shared]
@@ -44,15 +43,8 @@ def fingerprints(columns: Sequence[Column], progress: Progress = silent) -> np.n
             cells = np.where(column.gaps, np.inf, column.values.astype(np.float64) + 0.0)  # adding 0 turns -0 into 0
         else:
             cells = np.array([*map(hash, column.levels), 0], np.int64)[column.values]
-        prints = _mixed(prints, cells)
+        prints = mixed(prints, cells)
     return prints
-
-
-def _mixed(prints: np.ndarray, cells: np.ndarray) -> np.ndarray:
-    """`cells` are any values of 64 bits."""
-    prints = (prints ^ cells.view(np.uint64)) * _MIXER
-    prints ^= prints >> np.uint64(32)
-    return prints * _MIXER
 
 
 def _occurrences(values: np.ndarray) -> np.ndarray:

@@ -1,9 +1,10 @@
 """From a table to a matrix of numbers: which rows take part, logarithms, and indicators for categories.
 
-Nothing is fitted here. Gaps that are to be filled stay NaN; filling and scaling are steps, in `methods`.
+Only the value that a logged zero takes is fitted here. Gaps that are to be filled stay NaN; filling and
+scaling are steps, in `methods`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -31,16 +32,37 @@ class TableMatrix:
     test_rows: np.ndarray
     test_x: np.ndarray
     has_gaps: bool  # in `x` or `test_x`
+    zeros: Mapping[str, float]  # what a zero counts as, in each logged feature
     notes: Notes
 
     @cached_property
+    def validated_rows(self) -> np.ndarray:
+        """The training rows, and those that are set aside from the fitting but still scored."""
+        aside = np.array([*self.data.odd_rows, *self.data.doubted_rows], int)
+        if not len(aside) or self.data.target is None:
+            return self.rows
+        return np.union1d(self.rows, aside[~self.data.target.gaps[aside]])
+
+    @cached_property
     def groups(self) -> Groups:
-        """Of the training rows."""
-        return self.data.groups(self.rows)
+        """Of `validated_rows`."""
+        return self.data.relations.groups(self.validated_rows)
+
+    @cached_property
+    def test_groups(self) -> Groups:
+        return self.data.relations.groups(self.test_rows)
+
+    @cached_property
+    def categories(self) -> tuple[slice, ...]:
+        """For each category among the features, the columns of `x` that are its indicators."""
+        if len(self.names) == len(self.data.features):
+            return ()
+        ends = np.cumsum([n_encoded([feature]) for feature in self.data.features]).tolist()
+        return tuple(slice(end - len(c.levels), end) for c, end in zip(self.data.features, ends) if c.levels)
 
     def encoded(self, other: Dataset) -> np.ndarray:
         """Every row of another table, with the columns of `x`."""
-        return _encoded(self.data.features, self.data.matched(other))
+        return _encoded(self.data.features, self.data.matched(other), self.zeros)
 
     def as_dataset(self, name: str, x: np.ndarray, y: np.ndarray | None) -> Dataset:
         """The reverse, for rows `x` (rows, columns) that a model has made. `y` holds class codes or numbers."""
@@ -77,24 +99,18 @@ class TableMatrix:
 def table_matrix(data: Dataset, *, needs_target: bool = False, progress: Progress = silent) -> TableMatrix:
     if not data.features:
         raise Problem("no_features", "There are no features. Give a column of numbers the role Feature.")
-    notes: list[Problem] = []
+    notes = _left_out_notes(data)
     usable = ~data.left_out
-    if n := int(data.left_out.sum()):
-        notes.append(Problem("rows_left_out", "{n:,} {n:row|rows} left out by choice.", n=n))
     if needs_target:
         usable = _with_target(data, usable, notes)
-    ignored = [column for column in data.columns if column.role == "ignored" and column.kind == "number"]
-    if empty := mostly_empty(ignored):
-        names = listing(column.name for column in empty)
-        notes.append(Problem("empty_columns", "Ignored as mostly empty: {names}.", names=names))
-    matrix = _encoded(data.features, data)
+    zeros = _stand_ins_for_zero(data, usable & ~data.test)
+    notes += _zeros_notes(data, usable) if zeros else []
+    matrix = _encoded(data.features, data, zeros)
     usable, has_gaps = _settle_gaps(data, matrix, usable, notes)
     rows = np.flatnonzero(usable & ~data.test)
     test_rows = np.flatnonzero(usable & data.test)
     if len(rows) == 0:
         raise Problem("no_rows", "No training rows are left. Bring rows back, or fill their gaps.")
-    if needs_target and data.ids and (name := data.groups(rows).name):
-        notes.append(_group_note(data.column(name), rows, test_rows))
     return TableMatrix(
         data=data,
         names=_names(data.features),
@@ -103,6 +119,7 @@ def table_matrix(data: Dataset, *, needs_target: bool = False, progress: Progres
         test_rows=test_rows,
         test_x=_take(matrix, test_rows, progress),
         has_gaps=has_gaps,
+        zeros=zeros,
         notes=tuple(notes),
     )
 
@@ -112,15 +129,52 @@ def n_encoded(features: Sequence[Column]) -> int:
     return sum(max(len(feature.levels), 1) for feature in features)
 
 
-def _group_note(column: Column, rows: np.ndarray, test_rows: np.ndarray) -> Problem:
-    if n := int(np.sum(np.isin(column.values[test_rows], column.values[rows]) & ~column.gaps[test_rows])):
-        return Problem(
-            "shared_groups",
-            "{n:,} test {n:row shares its|rows share their} {name} with training rows, which flatters the test score.",
-            n=n,
-            name=column.name,
+def _left_out_notes(data: Dataset) -> list[Problem]:
+    """The rows and columns that take no part by the user's, or the reader's, choice."""
+    notes = []
+    n_aside = len(data.odd_rows) + len(data.doubted_rows)
+    if n := int(data.left_out.sum()) - n_aside:
+        notes.append(Problem("rows_left_out", "{n:,} {n:row|rows} left out by choice.", n=n))
+    if n_aside:
+        notes.append(
+            Problem("rows_set_aside", "{n:,} {n:outlier is|outliers are} not fitted on, but still scored.", n=n_aside)
         )
-    return Problem("grouped", "Rows with the same {name} stay together in every split.", name=column.name)
+    ignored = [column for column in data.columns if column.role == "ignored"]
+    empty = mostly_empty([column for column in ignored if column.kind == "number"])
+    if empty:
+        names = listing(column.name for column in empty)
+        notes.append(Problem("empty_columns", "Ignored as mostly empty: {names}.", names=names))
+    said = set(empty)
+    if unused := [column for column in ignored if column not in said]:
+        names = listing((column.name for column in unused), 3)
+        notes.append(
+            Problem("unused_columns", "{n:,} {n:column|columns} not used: {names}.", n=len(unused), names=names)
+        )
+    return notes
+
+
+def _stand_ins_for_zero(data: Dataset, rows: np.ndarray) -> dict[str, float]:
+    """For each logged feature, half its least positive value among the training `rows`."""
+    found = {}
+    for column in data.features:
+        if column.log_shift is not None:
+            values = column.values[rows].astype(np.float64)
+            positive = values[np.isfinite(values) & (values > 0)]
+            found[column.name] = float(positive.min()) / 2 if len(positive) else 1.0
+    return found
+
+
+def _zeros_notes(data: Dataset, usable: np.ndarray) -> list[Problem]:
+    names = [column.name for column in data.features if column.log_shift == 0 and np.any(column.values[usable] == 0)]
+    if not names:
+        return []
+    return [
+        Problem(
+            "logged_zeros",
+            "Before the logarithm, zeros became half the least positive training value: {names}.",
+            names=listing(names),
+        )
+    ]
 
 
 def _with_target(data: Dataset, usable: np.ndarray, notes: list[Problem]) -> np.ndarray:
@@ -177,7 +231,7 @@ def _names(features: Sequence[Column]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _encoded(features: Sequence[Column], data: Dataset) -> np.ndarray:
+def _encoded(features: Sequence[Column], data: Dataset, zeros: Mapping[str, float]) -> np.ndarray:
     """The columns of `data` that bear the names of `features`, logged and one-hot as those are."""
     columns = features
     if features is not data.features:
@@ -195,5 +249,6 @@ def _encoded(features: Sequence[Column], data: Dataset) -> np.ndarray:
             parts.append(column.values)
         else:
             shifted = column.values.astype(np.float64) + feature.log_shift
+            shifted[shifted == 0] = zeros[feature.name]
             parts.append(np.log10(np.where(shifted > 0, shifted, np.nan)))
     return np.column_stack(parts)

@@ -57,8 +57,7 @@ def erased(data: Dataset, rows: np.ndarray) -> Dataset:
     """Painted rows are gone; rows from a file are only left out."""
     if not data.is_painted:
         return data.leaving_out(rows)
-    columns = tuple(replace(column, block=np.delete(column.values, rows)[:, None], slot=0) for column in data.columns)
-    return replace(data, columns=columns, test=np.delete(data.test, rows), left_out=np.delete(data.left_out, rows))
+    return data.taken(np.delete(np.arange(len(data)), rows))
 
 
 def digit(strokes: Sequence[Sequence[Sequence[float]]]) -> np.ndarray:

@@ -1,11 +1,14 @@
-"""Seeded, stratified choices of rows. This is the one place that knows which rows must stay together."""
+"""Seeded, stratified choices of rows, or of whole groups of them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 FEWEST_GROUPS = 5  # an ID with fewer values could not fill the five parts of a cross-validation
+TIME_BLOCKS = 10  # that count as independent in an interval: two for each of those parts
+# The share of the rows, on each side of a held-out stretch, that is not fitted on. Without it, independent random
+# walks score 66%; with it, 51%.
+TIME_GAP = 0.1
 
 
 def _dealt(strata: np.ndarray, seed: int) -> np.ndarray:
@@ -39,20 +42,57 @@ class Groups:
 
     strata: np.ndarray  # (groups,)
     of_rows: np.ndarray  # (rows,) each row's group
-    name: str = ""  # of the column that makes the groups; "" for single rows
+    has_copies: bool = False
 
     @staticmethod
-    def of(strata: np.ndarray, ids: Mapping[str, np.ndarray]) -> "Groups":
-        """By the ID that makes the largest groups, if any repeats. A NaN is a group of its own."""
-        groups = Groups(strata, np.arange(len(strata)))
-        for name, values in ids.items():
-            _, first, of_rows = np.unique(values, return_index=True, return_inverse=True, equal_nan=False)
-            if FEWEST_GROUPS <= len(first) < len(groups.strata):
-                groups = Groups(strata[first], of_rows, name)
-        return groups
+    def of(strata: np.ndarray, of_rows: np.ndarray | None, has_copies: bool = False) -> "Groups":
+        """Both arrays are (rows,). A group is in the stratum of its first row."""
+        if of_rows is None:
+            return Groups(strata, np.arange(len(strata)))
+        _, first, of_rows = np.unique(of_rows, return_index=True, return_inverse=True)
+        return Groups(strata[first], of_rows, has_copies)
+
+    @property
+    def are_single_rows(self) -> bool:
+        return len(self.strata) == len(self.of_rows)
 
     def held_out(self, share: float, seed: int) -> np.ndarray:
         return held_out(self.strata, share, seed)[self.of_rows]
 
     def part_numbers(self, n_parts: int, seed: int) -> np.ndarray:
         return part_numbers(self.strata, n_parts, seed)[self.of_rows]
+
+    def apart_from(self, is_held: np.ndarray) -> np.ndarray:
+        """The mask of the rows that may be fitted on while those of the mask `is_held` are judged."""
+        return ~is_held
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TimeBlocks(Groups):
+    """Each part is one stretch of time, and the test rows are the last."""
+
+    places: np.ndarray  # (rows,) the share of the rows that are earlier
+
+    @staticmethod
+    def of_times(times: np.ndarray) -> "TimeBlocks":
+        """`times` is (rows,). A row without one counts as the earliest."""
+        times = np.nan_to_num(times, nan=-np.inf)
+        places = np.searchsorted(np.sort(times), times) / max(len(times), 1)
+        blocks = _stretches(places, TIME_BLOCKS)
+        return TimeBlocks(np.zeros(blocks.max(initial=-1) + 1, np.int32), blocks, places=places)
+
+    def held_out(self, share: float, seed: int) -> np.ndarray:
+        return self.places >= 1 - share
+
+    def part_numbers(self, n_parts: int, seed: int) -> np.ndarray:
+        return _stretches(self.places, n_parts)
+
+    def apart_from(self, is_held: np.ndarray) -> np.ndarray:
+        held = self.places[is_held]
+        is_far = (self.places < held.min() - TIME_GAP) | (self.places > held.max() + TIME_GAP)
+        return is_far if is_far.any() else ~is_held
+
+
+def _stretches(places: np.ndarray, count: int) -> np.ndarray:
+    """Numbered from 0. There are fewer than `count` where many rows share a time."""
+    return np.unique((places * count).astype(int), return_inverse=True)[1]

@@ -15,6 +15,7 @@ from foldgui.compute.svm.kernels import Gram, Kernel
 from foldgui.methods.steps import Step, Training, Transform, clipped
 
 LANDMARKS = 1000  # rows that kernel PCA is fitted on; its time grows with their cube
+GAMMA_LIMITS = (1e-12, 1e12)
 MOST_TRIED = 50  # components in Fold & merge
 ROUNDING = 1e-12  # a variance below this share of the first is only rounding
 

@@ -1,7 +1,7 @@
-"""Scores of predictions, and how sure they are. `Estimate.of` is the one place that makes a score."""
+"""Plain scores of predictions, as curves show them. `estimates` says how sure they are."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -12,41 +12,6 @@ from foldgui.methods.predictions import Predictions
 Z = 1.959964  # every interval is a 95% one
 
 Metric = Literal["accuracy", "balanced_accuracy", "r2"]
-
-
-class Interval(NamedTuple):
-    low: np.ndarray
-    high: np.ndarray
-
-
-@dataclass(frozen=True, kw_only=True)
-class Estimate:
-    value: float
-    low: float
-    high: float
-    baseline: float  # the score of always naming the commonest training class, or the mean
-    metric: Metric
-    rmse: float | None = None  # for a numeric target
-
-    @staticmethod
-    def of(predictions: Predictions, candidate: int = 0, balanced: bool = False) -> "Estimate":
-        interval = intervals(predictions, balanced)
-        return Estimate(
-            value=float(scores(predictions, balanced)[candidate]),
-            low=float(interval.low[candidate]),
-            high=float(interval.high[candidate]),
-            baseline=baseline(predictions, balanced),
-            metric=metric_of(predictions, balanced),
-            rmse=None if predictions.n_classes else float(root_mean_squared_errors(predictions)[candidate]),
-        )
-
-    def worded(self) -> str:
-        if self.metric == "r2":
-            return tr("R² {score:.3f}, RMSE {rmse:.4g}", score=self.value, rmse=self.rmse)
-        return tr("{score:.2%} (95% interval {low:.1%} to {high:.1%})", score=self.value, low=self.low, high=self.high)
-
-    def brief(self) -> str:
-        return f"R² {self.value:.3f}" if self.metric == "r2" else f"{self.value:.1%}"
 
 
 def metric_of(predictions: Predictions, balanced: bool) -> Metric:
@@ -71,51 +36,55 @@ def root_mean_squared_errors(predictions: Predictions) -> np.ndarray:
     return np.sqrt(predictions.errors / predictions.n_rows) * predictions.deviation
 
 
-def intervals(predictions: Predictions, balanced: bool = False) -> Interval:
-    """Around `scores`, each candidate on its own."""
-    values = scores(predictions, balanced)
-    n_rows = predictions.n_rows
-    if not predictions.n_classes:
-        variance = predictions.error_squares / n_rows - (predictions.errors / n_rows) ** 2
-        half = Z * np.sqrt(np.maximum(variance, 0) / n_rows)
-        return Interval(values - half, np.minimum(values + half, 1))
-    sizes = predictions.n_done[predictions.n_done > 0]
-    # A mean of recalls is as sure as a plain share of this many rows.
-    return wilson(values, len(sizes) ** 2 / (1 / sizes).sum() if balanced else n_rows)
+def row_weights(predictions: Predictions, balanced: bool) -> np.ndarray:
+    """(rows,), adding up to 1: the same for every row, or for every class."""
+    truth = predictions.truth
+    if not balanced or not predictions.n_classes:
+        return np.full(len(truth), 1 / len(truth))
+    sizes = np.bincount(truth)
+    return 1 / (sizes[truth] * np.count_nonzero(sizes))
 
 
-def wilson(shares: np.ndarray, n_rows: float) -> Interval:
-    """Wilson's interval for shares of so many rows."""
-    middle = (shares + Z**2 / (2 * n_rows)) / (1 + Z**2 / n_rows)
-    half = Z * np.sqrt(np.maximum(shares * (1 - shares), 0) / n_rows + Z**2 / (4 * n_rows**2)) / (1 + Z**2 / n_rows)
-    return Interval(middle - half, middle + half)
+def merits(predictions: Predictions, indices: np.ndarray | slice, candidates: np.ndarray | slice) -> np.ndarray:
+    """(rows, candidates): whether each is right, or minus its squared error over the target's variance."""
+    predicted = predictions.predicted[indices][:, candidates]
+    truth = predictions.truth[indices, None]
+    return predicted == truth if predictions.n_classes else -(((predicted - truth) / predictions.deviation) ** 2)
 
 
 def baseline(predictions: Predictions, balanced: bool = False) -> float:
+    """The best score that one answer for all rows could get."""
     if not predictions.n_classes:
         return 0.0
-    is_right = predictions.truth == predictions.commonest
-    return float(is_right.any() / len(np.unique(predictions.truth)) if balanced else is_right.mean())
+    sizes = np.bincount(predictions.truth)
+    return float(1 / np.count_nonzero(sizes) if balanced else sizes.max() / sizes.sum())
+
+
+def never_found(predictions: Predictions, candidate: int = 0) -> np.ndarray:
+    """The codes of the classes of which no row is predicted rightly."""
+    if not predictions.n_classes:
+        return np.zeros(0, int)
+    return np.flatnonzero((predictions.n_done > 0) & (predictions.n_right[:, candidate] == 0))
 
 
 def as_good_as(predictions: Predictions, best: int, balanced: bool = False) -> np.ndarray:
-    """Which candidates are not measurably worse than `best`, by a paired test on the rows: a mask (candidates,)."""
+    """Which candidates are not measurably worse than `best`: a mask (candidates,).
+
+    Each has a paired test on the rows. All then get the margin of the median one that passes, so that none counts
+    as good while one with a higher score does not.
+    """
     n_rows, n_candidates = predictions.predicted.shape
+    weights = row_weights(predictions, balanced)[:n_rows]
     total = np.zeros(n_candidates)
     squares = np.zeros(n_candidates)
     for span in row_spans(predictions.predicted.shape):
-        predicted = predictions.predicted[span]
-        truth = predictions.truth[span, None]
-        if predictions.n_classes:
-            loss = (predicted != truth).astype(np.float32)
-        else:
-            loss = ((predicted - truth) / predictions.deviation) ** 2
-        extra = loss - loss[:, [best]]
-        if balanced and predictions.n_classes:
-            extra /= predictions.n_done[truth]
-        total += extra.sum(axis=0)
-        squares += np.einsum("ij,ij->j", extra, extra)
-    return total <= Z * np.sqrt(np.maximum(squares - total**2 / n_rows, 0))
+        merit = merits(predictions, span, slice(None)).astype(np.float64)
+        extra = merit[:, [best]] - merit
+        total += weights[span] @ extra
+        squares += weights[span] ** 2 @ extra**2
+    margins = Z * np.sqrt(np.maximum(squares - total**2 / n_rows, 0))
+    passing = margins[(total <= margins) & (margins > 0)]
+    return total <= (np.median(passing) if len(passing) else 0) + 1e-12
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,8 @@
 """What some candidates predicted for held-out rows. Every score, curve and confusion matrix is a function of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,11 +15,11 @@ MOST_KEPT = 2**25  # predicted numbers that are kept for pictures; the sums coun
 class Predictions:
     """It grows block by block, so that a curve can be drawn while the work goes on."""
 
+    space: Space  # whose rows they are
     rows: np.ndarray  # the numbers of all the rows to come
     truth: np.ndarray  # (rows,) class codes or numbers
     n_classes: int  # 0 for a numeric target
     is_test: bool  # whether they are test rows, and not training rows in validation
-    commonest: int  # the class with the most training rows
     predicted: np.ndarray  # (the first rows, candidates); all stages share it, and it fills as blocks arrive
     n_done: np.ndarray  # (classes,) rows so far; for a numeric target, (1,)
     n_right: np.ndarray  # (classes, candidates)
@@ -34,11 +36,11 @@ class Predictions:
         n_kept = len(rows) if n_classes else min(len(rows), MOST_KEPT // n_candidates)
         dtype = np.min_scalar_type(n_classes) if n_classes else np.float64
         return Predictions(
+            space=space,
             rows=rows,
             truth=truth,
             n_classes=n_classes,
             is_test=bool(space.data.test[rows[:1]].any()),
-            commonest=int(np.bincount(space.training.target).argmax()) if n_classes else 0,
             predicted=np.zeros((n_kept if keep else 0, n_candidates), dtype),
             n_done=np.zeros(n_classes or 1),
             n_right=np.zeros((n_classes, n_candidates)),
@@ -51,6 +53,50 @@ class Predictions:
     def of(space: Space, rows: np.ndarray, predicted: np.ndarray) -> "Predictions":
         """Of one candidate, all at once. `predicted` is (rows,)."""
         return Predictions.empty(space, rows).plus(np.arange(len(rows)), predicted[:, None])
+
+    @staticmethod
+    def side_by_side(each: Sequence["Predictions"]) -> "Predictions":
+        """The candidates of several that are complete, and are of the same rows."""
+        return replace(
+            each[0],
+            predicted=np.concatenate([one.predicted for one in each], axis=1),
+            n_right=np.concatenate([one.n_right for one in each], axis=1),
+            errors=np.concatenate([one.errors for one in each]),
+            error_squares=np.concatenate([one.error_squares for one in each]),
+        )
+
+    def of_candidate(self, candidate: int) -> "Predictions":
+        return replace(
+            self,
+            predicted=self.predicted[:, [candidate]],
+            n_right=self.n_right[:, [candidate]],
+            errors=self.errors[[candidate]],
+            error_squares=self.error_squares[[candidate]],
+        )
+
+    def without_related(self, candidate: int = 0) -> "Predictions":
+        """Of one candidate, on the test rows that no training row gives away."""
+        related = np.concatenate(self.space.data.related_test_rows)
+        if not len(related):
+            return self.of_candidate(candidate)
+        is_fair = ~np.isin(self.kept_rows, related)
+        return Predictions.of(self.space, self.kept_rows[is_fair], self.predicted[is_fair, candidate])
+
+    @property
+    def is_complete(self) -> bool:
+        return self.n_rows == len(self.rows) and len(self.predicted) > 0
+
+    @property
+    def is_grouped(self) -> bool:
+        table = self.space.table
+        return not (table.test_groups if self.is_test else table.groups).are_single_rows
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        """(rows,) equal for the rows that belong together."""
+        table = self.space.table
+        rows, groups = (table.test_rows, table.test_groups) if self.is_test else (table.validated_rows, table.groups)
+        return groups.of_rows[np.searchsorted(rows, self.rows)]
 
     @property
     def n_rows(self) -> int:

@@ -93,13 +93,15 @@ class Scaled(Transform):
 @SCALINGS.add
 @dataclass(frozen=True, kw_only=True)
 class Standardise(Step):
-    """The standard deviation has the divisor n - 1."""
+    """The standard deviation has the divisor n - 1. A category's indicators have a variance of 1 in all."""
 
     name = "standard"
     title = mark("Standardise")
 
     def fit(self, training: Training, progress: Progress = silent) -> Scaled:
         mean, deviation = _mean_and_deviation(training.x, progress)
+        for indicators in training.categories:
+            deviation[indicators] = np.linalg.norm(deviation[indicators])
         return Scaled.of(training, mean, deviation, Problem("scale_standard", "Standardised."))
 
 
@@ -111,8 +113,10 @@ class ScaleToRange(Step):
 
     def fit(self, training: Training, progress: Progress = silent) -> Scaled:
         lowest = training.x.min(axis=0).astype(np.float64)
-        note = Problem("scale_range", "Scaled to the range 0 to 1.")
-        return Scaled.of(training, lowest, training.x.max(axis=0) - lowest, note)
+        spread = training.x.max(axis=0) - lowest
+        for indicators in training.categories:
+            spread[indicators] = np.sqrt(2)  # two levels differ in two indicators, and are then 1 apart
+        return Scaled.of(training, lowest, spread, Problem("scale_range", "Scaled to the range 0 to 1."))
 
 
 @SCALINGS.add

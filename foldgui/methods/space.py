@@ -21,6 +21,8 @@ from foldgui.methods.steps import Step, Training, Transform
 
 T = TypeVar("T")
 
+MOST_UNEQUAL = 1.5  # the largest training class over the smallest; guessing then gets at most 60% of two classes
+
 
 @dataclass(frozen=True, eq=False)
 class Plane:
@@ -87,9 +89,18 @@ class Space:
     @cached_property
     def training(self) -> Training:
         target = self.data.target
+        categories = () if self.parent else self.table.categories
         if target is None or target.gaps[self.rows].any():
-            return Training(self.x, names=self.names)
-        return Training(self.x, self.truth(self.rows), len(target.levels), self.names)
+            return Training(self.x, names=self.names, categories=categories)
+        return Training(self.x, self.truth(self.rows), len(target.levels), self.names, categories)
+
+    @cached_property
+    def is_imbalanced(self) -> bool:
+        """Whether scores must be balanced: plain accuracy would reward never naming a small class."""
+        if not self.training.n_classes:
+            return False
+        sizes = np.bincount(self.training.target)
+        return bool(sizes.max() > MOST_UNEQUAL * sizes[sizes > 0].min())
 
     def truth(self, rows: np.ndarray) -> np.ndarray:
         """The target at some row numbers, in the types of `Training.y`."""
@@ -201,8 +212,8 @@ _filled_spaces: WeakValueDictionary[tuple[Dataset, bool], Space] = WeakValueDict
 def space_of(data: Dataset, steps: Sequence[Step], progress: Progress = silent, *, needs_target: bool = False) -> Space:
     """With `needs_target`, rows without one take no part."""
     needs_target = needs_target or any(step.needs_target for step in steps)
-    # Where the target has no gaps and no ID could group rows, all analyses share one space.
-    is_plain = data.target is not None and not data.target.gaps.any() and not data.ids
+    # Where the target has no gaps, all analyses share one space.
+    is_plain = data.target is not None and not data.target.gaps.any()
     key = (data, needs_target and not is_plain)
     space = _filled_spaces.get(key)
     if space is None:

@@ -7,10 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from foldgui.base.problem import Notes, Problem
+from foldgui.base.progress import Progress, silent
 from foldgui.data.dataset import Dataset
-from foldgui.methods.space import Space
+from foldgui.methods.space import Space, space_of
+from foldgui.methods.split_notes import related_notes
+from foldgui.methods.wrong_labels import most_doubtful
 
 DEFAULT_PARTS = 5
+FEWEST_FAIR_ROWS = 10  # among test rows that are otherwise given away; validation says more than fewer would
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +32,7 @@ class Splits:
 
 class Splitter(ABC):
     @abstractmethod
-    def split(self, space: Space) -> Splits: ...
+    def split(self, space: Space, progress: Progress = silent) -> Splits: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +41,7 @@ class OnTestRowsFrom(Splitter):
 
     rows: np.ndarray
 
-    def split(self, space: Space) -> Splits:
+    def split(self, space: Space, progress: Progress = silent) -> Splits:
         data = with_only(space.data, self.rows, space.test_rows)
         return Splits(space, space.test_rows, [Part(data, np.arange(len(space.test_rows)))])
 
@@ -49,17 +53,32 @@ class CrossValidation(Splitter):
     n_parts: int = DEFAULT_PARTS
     seed: int = 0
 
-    def part_numbers(self, space: Space) -> np.ndarray:
-        return space.table.groups.part_numbers(self.n_parts, self.seed)
+    def split(self, space: Space, progress: Progress = silent) -> Splits:
+        space.data.require_real_rows()
+        return Splits(space, space.table.validated_rows, space.once(self, lambda: self._parts(space, progress)))
 
-    def split(self, space: Space) -> Splits:
-        numbers = self.part_numbers(space)
+    def _parts(self, space: Space, progress: Progress) -> list[Part]:
+        rows = space.table.validated_rows
+        numbers = space.table.groups.part_numbers(self.n_parts, self.seed)
+        require_held_out(numbers.any())
         parts = []
         for number in range(numbers.max() + 1):
             is_held = numbers == number
-            data = with_only(space.data, space.rows[~is_held], space.rows[is_held])
+            fitted = cleaned(space, rows[space.table.groups.apart_from(is_held)], progress)
+            data = with_only(space.data, fitted, rows[is_held])
             parts.append(Part(data, np.flatnonzero(is_held)))
-        return Splits(space, space.rows, parts)
+        return parts
+
+
+def cleaned(space: Space, rows: np.ndarray, progress: Progress) -> np.ndarray:
+    """Of some training rows, those to fit on. Wrong labels are sought anew, or held-out rows would have a say."""
+    data = space.data
+    rows = rows[~np.isin(rows, data.odd_rows)]
+    if not data.doubted_rows:
+        return rows
+    share = len(data.doubted_rows) / (len(data.doubted_rows) + len(space.rows))
+    own = space_of(with_only(data, rows, rows[:0]), space.unfolded.steps, progress, needs_target=True)
+    return np.delete(rows, most_doubtful(own.training, share, progress))
 
 
 def with_only(data: Dataset, training_rows: np.ndarray, test_rows: np.ndarray) -> Dataset:
@@ -68,16 +87,29 @@ def with_only(data: Dataset, training_rows: np.ndarray, test_rows: np.ndarray) -
     test[test_rows] = True
     left_out = ~test
     left_out[training_rows] = False
-    return replace(data, test=test, left_out=left_out, gap_rule="fill")
+    return replace(data, test=test, left_out=left_out, gap_rule="fill", odd_rows=(), doubted_rows=())
+
+
+def has_fair_test_rows(data: Dataset, test_rows: np.ndarray) -> bool:
+    """Whether enough of them are unrelated to the training rows to judge by."""
+    n_fair = np.count_nonzero(~np.isin(test_rows, np.concatenate(data.related_test_rows)))
+    return bool(n_fair >= FEWEST_FAIR_ROWS or n_fair == len(test_rows) > 0)
 
 
 def with_test_rows(data: Dataset, seed: int, share: float = 0.25) -> tuple[Dataset, Notes]:
-    """For analyses that need real rows to judge by: the data's own test rows, or else a seeded share."""
-    if (data.test & ~data.left_out).any():
-        return data, ()
+    """For analyses that need real rows to judge by: the data's own fair test rows, or else a seeded share."""
+    test_rows = np.flatnonzero(data.test & ~data.left_out)
+    if len(test_rows):
+        related = np.concatenate(data.related_test_rows)
+        notes = related_notes(data)
+        if has_fair_test_rows(data, test_rows):
+            return data.leaving_out(related) if len(related) else data, notes
+        data = data.leaving_out(test_rows)
+    else:
+        notes = ()
     data = data.with_split(share, seed)
     require_held_out(data.test.any())
-    return data, (Problem("held_out", "{n:,} {n:row|rows} held out for testing.", n=int(data.test.sum())),)
+    return data, (*notes, Problem("held_out", "{n:,} {n:row|rows} held out for testing.", n=int(data.test.sum())))
 
 
 def require_held_out(condition: object) -> None:

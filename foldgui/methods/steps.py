@@ -23,6 +23,7 @@ class Training:
     y: np.ndarray | None = None  # (rows,) class codes as int32, or the numbers of a numeric target as float64
     n_classes: int = 0  # 0 for a numeric target, or none; some classes may have no row here
     names: tuple[str, ...] = ()  # of the columns
+    categories: tuple[slice, ...] = ()  # before any step, the columns that are the indicators of one category
     _axes: list[Axes] = field(default_factory=list, init=False)
 
     @property

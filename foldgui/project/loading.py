@@ -37,15 +37,24 @@ def load(
             "bad_setting", "“{name}” is not one of {names}.", name=min(unknown), names=listing(specs(ImportOptions), 20)
         )
     asked = ImportOptions(**options)
+    is_read = False
     if isinstance(source, str) and source.startswith(SAMPLE):
         data = sample(source.removeprefix(SAMPLE))
-    elif isinstance(source, bytes):
-        data = read(source, asked, progress)
-    elif is_project(Path(source)):
+    elif not isinstance(source, bytes) and is_project(Path(source)):
         data = open_project(Path(source), progress).work.data
     else:
-        data = read(Path(source), asked, progress)
-    return with_given_roles(data, target, features)
+        data = read(source if isinstance(source, bytes) else Path(source), asked, progress)
+        is_read = True
+    data = with_given_roles(data, target, features)
+    return _with_subjects_as_ids(data, may_take_feature=features is None) if is_read else data
+
+
+def _with_subjects_as_ids(data: Dataset, may_take_feature: bool) -> Dataset:
+    """As a feature, a subject's number would give the class away where the subjects are sorted by it."""
+    column = data.relations.column if data.relations.how == "column" else None
+    if column is None or column.role == "id" or (column.role == "feature" and not may_take_feature):
+        return data
+    return data.with_role([column.name], "id")
 
 
 def with_given_roles(data: Dataset, target: str | None, features: Iterable[str] | None) -> Dataset:

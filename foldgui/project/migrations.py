@@ -122,7 +122,17 @@ def _gather_lab_progress(document: Json) -> None:
     }
 
 
-MIGRATIONS: dict[int, Callable[[Json], None]] = {1: _from_1, 2: _from_2}  # by the version that each one takes
+def _from_3(document: Json) -> None:
+    data = document["data"]
+    data.update(grouping={"how": "auto", "column": ""}, dismissed_ids=[])
+    data.update(odd_rows=[], doubted_rows=[], is_derived=False)
+    # A logarithm added 1 to a column with zeros unasked. Scripts and Reload must now ask for that.
+    if shifted := [column["name"] for column in data["columns"] if column["log_shift"] == 1]:
+        document["recipe"]["edits"].append({"name": "with_log", "arguments": [shifted, True, 1]})
+
+
+# By the version that each one takes.
+MIGRATIONS: dict[int, Callable[[Json], None]] = {1: _from_1, 2: _from_2, 3: _from_3}
 VERSION = max(MIGRATIONS) + 1
 
 

@@ -13,9 +13,12 @@ SCRIPTED_EDITS = (
     "with_renamed",
     "with_gap_rule",
     "with_split",
+    "with_grouping",
     "leaving_out",
+    "setting_aside",
     "with_test",
 )
+ROW_EDITS = ("leaving_out", "setting_aside")  # whose first argument is row numbers
 ADDED_COLUMNS = "added_columns"  # its one argument is the list of their names
 PAINTED = "painted"
 UNRECORDED = "unrecorded"  # whatever was done to the data of a project whose format did not list it

@@ -13,7 +13,7 @@ from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.data.identity import row_moves
 from foldgui.project.loading import load
-from foldgui.project.recipe import ADDED_COLUMNS, PAINTED, UNRECORDED, DataEdit, Load
+from foldgui.project.recipe import ADDED_COLUMNS, PAINTED, ROW_EDITS, UNRECORDED, DataEdit, Load
 from foldgui.project.work import Work, work_on
 
 _COLUMN_EDITS = {
@@ -79,7 +79,7 @@ class _Replay:
         late: list[DataEdit] = []
         for done, edit in enumerate(edits):
             progress(done / len(edits), None)
-            if self._kept_test_rows and edit.name == "leaving_out":  # it may name rows that are not there yet
+            if self._kept_test_rows and edit.name in ROW_EDITS:  # it may name rows that are not there yet
                 late.append(edit)
             else:
                 work = self._applied(work, edit)
@@ -117,12 +117,16 @@ class _Replay:
             return self._with_test_file(work, edit)
         if edit.name == ADDED_COLUMNS:
             return self._with_added_columns(work, edit.arguments[0])
-        if edit.name == "leaving_out":
+        if edit.name in ROW_EDITS:
             return self._with_rows_left_out(work, edit)
         if edit.name in _UNREPEATABLE:
             self._notes.append(_UNREPEATABLE[edit.name])
             return work
-        return work.edited(edit.name, *edit.arguments)
+        try:
+            return work.edited(edit.name, *edit.arguments)
+        except Problem as problem:  # such as grouping by a column that is gone
+            self._notes.append(Problem("edits_lost", "An edit was not kept. {why}", why=str(problem)))
+            return work
 
     def _with_column_edit(self, work: Work, edit: DataEdit) -> Work:
         """One column that refuses does not cost the others their edit."""

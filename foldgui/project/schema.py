@@ -17,6 +17,7 @@ from foldgui.base.settings import specs
 from foldgui.data.column import KINDS, ROLES, Column
 from foldgui.data.dataset import Dataset, Defaults
 from foldgui.data.options import ImportOptions, Source
+from foldgui.data.relations import Grouping
 from foldgui.project.lab_progress import Answer, AnswerKey, LabProgress
 from foldgui.project.migrations import Json
 from foldgui.project.recipe import EDITS, DataEdit, Load, Recipe
@@ -146,11 +147,16 @@ def _data_as_json(data: Dataset) -> Json:
         "columns": columns,
         "image_shape": data.image_shape,
         "gap_rule": data.gap_rule,
+        "grouping": data.grouping._asdict(),
+        "dismissed_ids": data.dismissed_ids,
+        "odd_rows": data.odd_rows,
+        "doubted_rows": data.doubted_rows,
         "notes": [[note.name, str(note)] for note in data.notes],
         "defaults": data.defaults._asdict(),
         "renamed_classes": data.renamed_classes,
         "is_sample": data.is_sample,
         "is_painted": data.is_painted,
+        "is_derived": data.is_derived,
         "omits_zeros": data.omits_zeros,
         "credit": data.credit,
         "source": data.source and _source_as_json(data.source),
@@ -174,16 +180,28 @@ def _data_from_json(saved: Json, arrays: Mapping[str, np.ndarray]) -> Dataset:
         test=test,
         left_out=left_out,
         image_shape=shape,
+        dismissed_ids=texts(saved["dismissed_ids"]),
+        odd_rows=_rows_among(saved["odd_rows"], left_out),
+        doubted_rows=_rows_among(saved["doubted_rows"], left_out),
         notes=tuple(Problem(kind, "{text}", text=text) for kind, text in map(texts, saved["notes"])),
         defaults=defaults,
         renamed_classes=saved["renamed_classes"],
         is_sample=bool(saved["is_sample"]),
         is_painted=bool(saved["is_painted"]),
+        is_derived=bool(saved["is_derived"]),
         omits_zeros=bool(saved["omits_zeros"]),
         credit=credit,
         source=_source_from_json(saved["source"]) if saved["source"] else None,
     )
-    return data.with_gap_rule(saved["gap_rule"])
+    grouping = Grouping(**saved["grouping"])
+    require(not grouping.column or data.has(grouping.column))
+    return data.with_gap_rule(saved["gap_rule"]).with_grouping(*grouping)
+
+
+def _rows_among(saved: Iterable[Any], mask: np.ndarray) -> tuple[int, ...]:
+    rows = tuple(saved)
+    require(all(type(row) is int and row >= 0 and mask[row] for row in rows))
+    return rows
 
 
 def _column_from_json(saved: Json, arrays: Mapping[str, np.ndarray], n_rows: int) -> Column:

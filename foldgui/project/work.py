@@ -79,6 +79,17 @@ class Work:
         """After the data set's method of that name, which the recipe records."""
         return replace(self, data=getattr(self.data, name)(*arguments), recipe=self.recipe.then(name, *arguments))
 
+    def regrouped(self, name: str, *arguments: Any) -> "Work":
+        """After an edit that may change which rows belong together. If it does, test rows are dealt anew."""
+        work = self.edited(name, *arguments)
+        if not self.data.test.any():
+            return work
+        before, after = self.data.relations, work.data.relations
+        is_same = before.how == after.how and (before.column and before.column.name) == (
+            after.column and after.column.name
+        )
+        return work if is_same else work.split_again()
+
     def with_test(self, other: Dataset, load: Load) -> "Work":
         recipe = self.recipe.then("with_test", load.source, dict(load.options))
         return replace(self, data=self.data.with_test(other), recipe=recipe)
@@ -93,7 +104,7 @@ class Work:
         return replace(self, data=data, recipe=self.recipe.then(PAINTED))
 
     def split_again(self) -> "Work":
-        """Rows that were held out by a share are dealt anew, such as after the IDs have changed."""
+        """Rows that were held out by a share are dealt anew."""
         edit = self.recipe.test_rows_edit
         return self.edited(edit.name, *edit.arguments) if edit and edit.name == "with_split" else self
 

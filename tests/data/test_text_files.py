@@ -149,7 +149,7 @@ def test_letters_that_come_only_late(encoding, words):
         (bytes(range(256)) * 9, "not_a_table"),
         (b"<html><table>", "not_a_table"),
         (CLEAN.encode()[:-6], "cut_off"),
-        (gzip.compress(CLEAN.encode())[:-12], "cut_off"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cut_off"),
         (CLEAN.encode() + b'"a,1,2\nb,3,4\n', "open_quote"),
         (CLEAN.replace("20", "20,7").encode(), "ragged_row"),
         (b"PK\3\4 and no more", "damaged"),

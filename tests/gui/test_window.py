@@ -56,7 +56,12 @@ def test_a_dropped_file_is_one_click_from_a_biplot(ui, tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(None, "no file"), (b"", "empty"), (bytes(range(256)), "binary"), (gzip.compress(b"a,b\n1,2\n")[:-9], "cut off")],
+    [
+        (None, "no file"),
+        (b"", "empty"),
+        (bytes(range(256)), "binary"),
+        (gzip.compress(b"a,b\n1,2\n", mtime=0)[:-9], "cut off"),
+    ],
 )
 def test_a_bad_file_names_its_cause_and_the_data_stay(ui, tmp_path, content, cause):
     before, path = ui.workspace.data, tmp_path / "bad.csv"

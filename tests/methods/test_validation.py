@@ -12,10 +12,10 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 
 import foldgui as fg
+from foldgui.methods.estimates import Estimate
 from foldgui.methods.folds import FOLDS, KernelPcaFold, PcaFold, WhitenedPcaFold
 from foldgui.methods.knn import Knn
 from foldgui.methods.learners import LEARNERS
-from foldgui.methods.metrics import Estimate
 from foldgui.methods.scaling import ScaleToRange, Standardise
 from foldgui.methods.space import space_of
 from foldgui.methods.splitters import CrossValidation, OnTestRowsFrom

@@ -13,7 +13,8 @@ from foldgui.base.progress import Progress
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, tr
 from foldgui.base.threads import checkpoint, in_parallel
-from foldgui.methods.metrics import Interval, Z
+from foldgui.methods.estimates import Interval
+from foldgui.methods.metrics import Z
 
 BLOCK_CELLS = 2**20  # of the runs that are simulated at once
 MOST_BLOCK_RUNS = 2500

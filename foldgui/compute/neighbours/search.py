@@ -1,4 +1,7 @@
-"""Exact nearest neighbours under any distance, in bounded memory. Equal distances go to the earlier row."""
+"""Exact nearest neighbours under any distance, in bounded memory.
+
+Equal distances go by `tie_order`, so that a file which is sorted by class favours no class.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -21,6 +24,7 @@ BLOCK_NEIGHBOURS = 2**21  # queries × k in a block: 16 MB of distances
 LEAST_BLOCK = 32  # queries; fewer are not split up for the cores
 LEAST_WORK = 2**18  # multiplications; nor is less work, which is done before a thread has woken
 NEIGHBOUR_WORK = 50  # what keeping and sorting one neighbour costs, counted in multiplications
+TIE_SEED = 2**31  # any that no setting can take, so that ties do not follow the shuffle of a split
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,11 @@ class Distance:
 
 
 EUCLIDEAN = Distance()
+
+
+def tie_order(n_rows: int) -> np.ndarray:
+    """A fixed shuffle of the rows. Of two at the same distance, the one that comes first in it is the nearer."""
+    return np.random.default_rng(TIE_SEED).permutation(n_rows)
 
 
 class Neighbours:
@@ -120,30 +129,31 @@ def without_self(own: np.ndarray, found: np.ndarray, distances: np.ndarray) -> t
     `own` (queries,) holds those rows' indices. The other two go from (queries, k + 1) to (queries, k).
     """
     others = found != own[:, None]
-    others[others.all(axis=1), -1] = False  # earlier copies of the row crowded it out
+    others[others.all(axis=1), -1] = False  # other copies of the row crowded it out
     return found[others].reshape(len(found), -1), distances[others].reshape(len(found), -1)
 
 
 def _without_spare_copies(x: np.ndarray, most: int) -> np.ndarray:
-    """The indices of `x` (rows, columns), less all but the first `most` copies of any row.
+    """The indices of `x` (rows, columns), in their `tie_order`, less all but the first `most` copies of any row.
 
     Later copies can be nobody's neighbour. Leaving some of them in costs only time, so where a sample shows
     few copies they are not looked for.
     """
-    positions = np.arange(len(x))
+    shuffled = tie_order(len(x))
     weights = np.random.default_rng(0).random(x.shape[1])  # a row's product with these serves as its hash
     sample = x[:: max(len(x) // 256, 1)] @ weights
     if len(x) < 8 * most or len(np.unique(sample)) > 0.9 * len(sample):
-        return positions
+        return shuffled
 
-    # In the order of their hashes, copies form a streak, with the earlier rows first.
+    # In the order of their hashes, copies form a streak, in their tie order.
     hashes = np.concatenate([x[span] @ weights for span in row_spans(x.shape)])
-    order = np.argsort(hashes, kind="stable")
-    current = order[1:]
-    previous = order[:-1]
-    breaks = current < previous  # as when rounding has given two copies different hashes
+    ranks = np.argsort(hashes[shuffled], kind="stable")
+    current = shuffled[ranks[1:]]
+    previous = shuffled[ranks[:-1]]
+    breaks = ranks[1:] < ranks[:-1]  # as when rounding has given two copies different hashes
     for span in row_spans((len(current), x.shape[1])):
         breaks[span] |= (x[current[span]] != x[previous[span]]).any(axis=1)
     starts_a_streak = np.concatenate([[True], breaks])
+    positions = np.arange(len(x))
     streak_start = np.maximum.accumulate(np.where(starts_a_streak, positions, 0))
-    return np.sort(order[positions - streak_start < most])
+    return shuffled[np.sort(ranks[positions - streak_start < most])]

@@ -28,14 +28,19 @@ PREFETCH_AHEAD = 2  # rows
 
 
 class TileSearch:
-    """A search among `x[rows]` under the Minkowski distance `p`, prepared for so many `queries`."""
+    """A search among `x[rows]` under the Minkowski distance `p`, prepared for so many `queries`.
+
+    Equal distances go to the earlier of `rows`, so the shortlists hold ranks: indices into `rows`.
+    """
 
     def __init__(
         self, x: np.ndarray, rows: np.ndarray, p: float, queries: int, device: str, progress: Progress
     ) -> None:
         self._x = frozen(x)
         self._p = float(p)
-        self._order = np.random.default_rng(0).permutation(rows)
+        self._rows = rows.astype(np.int32)
+        self._ranks = np.random.default_rng(0).permutation(len(rows)).astype(np.int32)
+        self._order = rows[self._ranks]
         long = x.shape[1] >= LONG
         # On long rows of bytes these two distances are quicker to measure than to bound.
         unscreened = x.dtype == np.uint8 and long and p in (1, np.inf)
@@ -58,16 +63,17 @@ class TileSearch:
         for tile in self._tiles:
             checkpoint()
             rows = self._order[tile.start * RUN : tile.stop * RUN]
+            ranks = self._ranks[tile.start * RUN : tile.stop * RUN]
             keep = _bet(k, seen=tile.stop * RUN, total=len(self._order)) if bet else k
             if self._screen and packed:
                 passed = self._screen.passing(packed, lists.cutoffs, tile)
             else:
                 passed = _all_passing(len(queries), len(rows))
             busy_runs, candidates = np.empty((2, len(rows) + 1), np.uint32)
-            _measure(self._x, rows, queries, self._p, passed, keep, lists, busy_runs, candidates)
+            _measure(self._x, rows, ranks, queries, self._p, passed, keep, lists, busy_runs, candidates)
 
         settle_all(lists, k)
-        indices = lists.indices[:, :k].copy()
+        indices = self._rows.take(lists.indices[:, :k], mode="clip")  # an incomplete list ends in rubbish
         distances = lists.distances[:, :k].copy()
         complete = lists.sizes == k
         if self._p == 2:
@@ -106,6 +112,7 @@ def _all_passing(queries: int, rows: int) -> np.ndarray:
 def _measure(
     x: np.ndarray,
     rows: np.ndarray,
+    ranks: np.ndarray,
     queries: np.ndarray,
     p: float,
     passed: np.ndarray,
@@ -121,18 +128,19 @@ def _measure(
     indices = lists.indices
     distances = lists.distances
     for i in range(len(queries)):
-        count = _list_passing(passed[i], rows, busy_runs, candidates)
+        count = _list_passing(passed[i], busy_runs, candidates)
         size = lists.sizes[i]
         cutoff = lists.cutoffs[i]
         last = lists.last[i]
         for a in range(count):
-            row = candidates[a]
-            prefetch(x[candidates[min(a + PREFETCH_AHEAD, count - 1)]])
+            row = np.uint64(rows[candidates[a]])
+            rank = ranks[candidates[a]]
+            prefetch(x[np.uint64(rows[candidates[min(a + PREFETCH_AHEAD, count - 1)]])])
             distance = squared(queries, i, x, row) if p == 2 else minkowski(queries, i, x, row, p, cutoff)
             # Every row is written, and only those that belong are counted: a branch could not be foreseen.
-            indices[i, np.uint64(size)] = row
+            indices[i, np.uint64(size)] = rank
             distances[i, np.uint64(size)] = distance
-            size += (distance < cutoff) | ((distance == cutoff) & (row < last))
+            size += (distance < cutoff) | ((distance == cutoff) & (rank < last))
             if size == indices.shape[1]:
                 lists.sizes[i] = size
                 thin(lists, i, keep)
@@ -145,8 +153,8 @@ def _measure(
 
 
 @compiled
-def _list_passing(passed: np.ndarray, rows: np.ndarray, busy_runs: np.ndarray, out: np.ndarray) -> int:
-    """Write the `rows` whose bits are set in `passed` (runs,) into `out` (rows,), and return how many they are.
+def _list_passing(passed: np.ndarray, busy_runs: np.ndarray, out: np.ndarray) -> int:
+    """Write the places in the tile whose bits are set in `passed` (runs,) into `out` (rows,), and return their count.
 
     `busy_runs` (runs,) is scratch.
     """
@@ -161,6 +169,6 @@ def _list_passing(passed: np.ndarray, rows: np.ndarray, busy_runs: np.ndarray, o
             lowest = bits & -bits
             bits ^= lowest
             lane = (np.float32(lowest).view(np.int32) >> 23) - 127  # a power of two's exponent
-            out[np.uint64(count)] = rows[np.uint64(run * RUN + lane)]
+            out[np.uint64(count)] = run * RUN + lane
             count += 1
     return count

@@ -7,7 +7,7 @@ LEAST_PAIRS = 2e7  # queries × rows
 
 
 class TreeSearch:
-    """A search among `x[rows]` under the Minkowski distance `p`. Equal distances go to the earlier row."""
+    """A search among `x[rows]` under the Minkowski distance `p`. Equal distances go to the earlier of `rows`."""
 
     block = 4096  # queries at a time
 
@@ -30,7 +30,7 @@ class TreeSearch:
 
     def leaf_order(self, count: int) -> np.ndarray:
         """The `count` rows of `x` with near ones side by side, if the tree holds them all; else in their order."""
-        return np.asarray(self._tree.indices) if count == len(self._rows) else np.arange(count)
+        return self._rows[self._tree.indices] if count == len(self._rows) else np.arange(count)
 
     def nearest(self, queries: np.ndarray, k: int, spare: int = 1) -> tuple[np.ndarray, np.ndarray]:
         """The indices and distances, each (queries, k), of the rows nearest to `queries` (queries, columns).

@@ -10,6 +10,7 @@ import numpy as np
 from foldgui.data.arrays import SMALLEST_SIDE, guess_image_shape, is_bytes, mostly_empty
 from foldgui.data.column import FEW_CLASSES, Column, number_matrix
 from foldgui.data.dataset import Dataset
+from foldgui.data.evidence import FEWEST_REPEATED
 from foldgui.data.limits import check_memory
 from foldgui.data.splits import FEWEST_GROUPS
 
@@ -33,6 +34,7 @@ _SUBJECT = re.compile(
 _REPLICATE = re.compile(
     r"(tech\w*[ _.-]?|bio\w*[ _.-]?)?rep(licate|eat)?([ _.-]?(no\.?|number))?|重复|平行样?", re.IGNORECASE
 )
+FEWEST_COUNTED = 10  # rows; fewer measurements can run on by chance
 
 
 def is_target_name(name: str) -> bool:
@@ -77,16 +79,20 @@ def with_roles(columns: Sequence[Column], named: Sequence[bool]) -> tuple[list[C
         ids = {column for column in undecided if _is_id(column, columns, named_columns)}
     undecided = [column for column in undecided if column not in ids]
 
+    counters = {column for column in undecided if _is_counter(column, column is columns[0])}
+
     target = None
     if not any(column.role == "target" for column in columns):
         target = undecided[0] if image_shape and len(undecided) == 1 else _target(undecided, named_columns)
     undecided = [column for column in undecided if column is not target]
-    features = set() if image_shape else _features(undecided)
+    features = set() if image_shape else _features([column for column in undecided if column not in counters])
+    if len(features) <= (target is None) and not image_shape:  # then the counter is an axis, as x is for y
+        features |= {column for column in undecided if column in counters}
 
     def with_role(column: Column) -> Column:
         if column is target:
             return column.as_role("target")
-        if column in ids:
+        if column in ids or (column in counters and column not in features):
             return column.as_role("id")
         return column.as_role("feature") if column in features else column
 
@@ -97,6 +103,23 @@ def _features(columns: list[Column]) -> set[Column]:
     """The numbers; or the categories, in a table without numbers. A second label is none, as it leaks the first."""
     kind = "number" if any(column.kind == "number" for column in columns) else "category"
     return {column for column in columns if column.kind == kind and not is_target_name(column.name)}
+
+
+def _is_counter(column: Column, is_first: bool) -> bool:
+    """Whether it numbers the rows: whole numbers that all differ and leave few out, in any order."""
+    if column.kind != "number":
+        return False
+    first = column.values[:FEWEST_COUNTED]
+    if len(first) < FEWEST_COUNTED:
+        counts_up = first[0] in (0, 1) and np.all(np.diff(first) == 1)
+        return bool(is_first and len(first) > 4 and counts_up and column.name not in "xXt")
+    if len(set(first.tolist())) < FEWEST_COUNTED or np.any(first % 1 > 0):
+        return False
+    values = column.present.astype(np.float64)
+    if len(values) < FEWEST_COUNTED or np.any(values % 1):
+        return False
+    steps = np.diff(np.sort(values))
+    return bool(steps.min() > 0 and np.median(steps) == 1 and np.mean(steps <= 2) > 0.9)
 
 
 def _is_bookkeeping(column: Column) -> bool:
@@ -111,7 +134,7 @@ def _is_id(column: Column, columns: list[Column], named: set[Column]) -> bool:
         return False
     if column in named and _SUBJECT.fullmatch(column.name) and len(column.levels) >= FEWEST_GROUPS:
         # A few repeated subjects are the classes, unless something else could be.
-        return len(column.levels) > 20 or column.kind == "text" or _has_other_classes(column, columns)
+        return len(column.levels) >= FEWEST_REPEATED or column.kind == "text" or _has_other_classes(column, columns)
     if column.kind == "number":
         return _is_numeric_id(column, columns, named)
     is_first = column is columns[0]
@@ -140,11 +163,8 @@ def _is_numeric_id(column: Column, columns: list[Column], named: set[Column]) ->
     rises = bool(np.all(steps > 0))
     if header_says_so:
         return column.name != "NO" or rises  # NO is also a gas
-    is_axis = column.name in "xXt"
-    if len(values) > 4 and values[0] in (0, 1) and np.all(steps == 1) and not is_axis:
-        return True
     may_be_serial = len(values) > 20 and values.min() >= 100 and len(np.unique(values)) > 0.9 * len(values)
-    if not may_be_serial:
+    if not may_be_serial or _is_counter(column, is_first):
         return False
     # Measurements can be sorted, or large, too: so ask for small steps, many columns, or a size all of its own.
     if rises and (np.median(steps) <= 2 or len(columns) > 10):

@@ -12,6 +12,7 @@ from foldgui.base.text import brief, tr
 from foldgui.data.arrays import gap_counts
 from foldgui.data.column import KINDS, ROLES, Column
 from foldgui.data.dataset import GAP_RULES, Dataset
+from foldgui.data.relations import BY_COLUMN, GROUPINGS
 from foldgui.data.samples import credit_of
 from foldgui.gui.docks.dock import Dock
 from foldgui.gui.figure.look import Look
@@ -21,7 +22,6 @@ from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets.basic import box, button, configured, holding, label, tip
 from foldgui.gui.widgets.dialogs import RenameDialog
 from foldgui.methods.validation import MOST_CLASSES
-from foldgui.project.work import Work
 from foldgui.views import style
 
 SHARES = (0.2, 0.25, 0.3, 0.5)
@@ -37,7 +37,8 @@ def spark(column: Column, look: Look) -> QPixmap:
         counts = np.bincount(values[values >= 0])[:12]
     else:
         values = values[np.isfinite(values)].astype(np.float64)
-        values = values if column.log_shift is None else np.log10(np.maximum(values + column.log_shift, 1e-300))
+        if column.log_shift is not None:
+            values = np.log10(values[values > -column.log_shift] + column.log_shift)
         shares = (values / 2 - values.min(initial=np.inf) / 2) / ((np.ptp(values / 2) if len(values) else 0) or 1)
         counts = np.bincount((shares * 11.999).astype(int), minlength=12)
     pixmap = QPixmap(108, 48)
@@ -129,6 +130,10 @@ class DataDock(Dock):
         self._set_up_view()
         self.test = QComboBox()
         self.gaps = QComboBox()
+        self.grouping = QComboBox()
+        self.grouping.setToolTip(
+            tip(tr("Automatic finds replicates, copies and neighbours in time, and never splits them."))
+        )
         lower = QFormLayout()
         self.gaps.addItems([tr(text) for text in GAP_RULES.values()])
         self.gaps.setToolTip(
@@ -136,6 +141,7 @@ class DataDock(Dock):
         )
         for name, combo, act in (
             (tr("Test rows"), self.test, self._choose_test),
+            (tr("Keep together"), self.grouping, self._choose_grouping),
             (tr("Rows with gaps"), self.gaps, self._choose_gaps),
         ):
             combo.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -204,6 +210,11 @@ class DataDock(Dock):
         ):
             self.view.setColumnWidth(part, width)
         self.gaps.setCurrentIndex(list(GAP_RULES).index(data.gap_rule))
+        self.grouping.clear()
+        for how, text in GROUPINGS.items():
+            if how not in BY_COLUMN or how == data.grouping.how:
+                self.grouping.addItem(tr(text, name=brief(data.grouping.column, 20)), how)
+        self.grouping.setCurrentIndex(self.grouping.findData(data.grouping.how))
         self.test.clear()
         self.test.addItems(
             [tr("None"), *(tr("Hold out {share:.0%}", share=share) for share in SHARES), tr("From a file…")]
@@ -229,6 +240,11 @@ class DataDock(Dock):
         elif index == len(SHARES) + 1:
             self.workspace.ask_for(Command.TEST_FILE)
         self.refresh()
+
+    def _choose_grouping(self, index: int) -> None:
+        how = self.grouping.itemData(index)
+        if how != self.workspace.data.grouping.how:
+            self.workspace.edit(lambda work: work.regrouped("with_grouping", how))
 
     def _choose_gaps(self, index: int) -> None:
         self.workspace.edit(lambda work: work.edited("with_gap_rule", list(GAP_RULES)[index]))
@@ -280,9 +296,4 @@ class DataDock(Dock):
         RenameDialog(self, column, partial(self._edit, "with_renamed", column.name)).open()
 
     def _edit(self, edit: str, names: list[str] | str, value: Any, *_: Any) -> None:
-        def change(old: Work) -> Work:
-            work = old.edited(edit, names, value)
-            regrouped = {column.name for column in work.data.ids} != {column.name for column in old.data.ids}
-            return work.split_again() if regrouped else work
-
-        self.workspace.edit(change)
+        self.workspace.edit(lambda work: work.regrouped(edit, names, value))

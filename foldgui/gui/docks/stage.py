@@ -14,6 +14,7 @@ from foldgui.gui.state.jobs import Jobs
 from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets.basic import box, button, configured, holding, label, tip
 from foldgui.gui.widgets.grid import Grid, Sheet
+from foldgui.gui.widgets.replies import QuestionLine, Replies
 from foldgui.views.picture import Picture
 
 
@@ -38,7 +39,7 @@ CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class Stage(QStackedWidget):
-    """`foot`, with the sentence, is for the panel to place."""
+    """`question`, and `foot` with the sentence, are for the panel to place."""
 
     run_again = Signal()
 
@@ -61,7 +62,11 @@ class Stage(QStackedWidget):
         refusal = box(None, self.message, box(None, self.rescue, None), None, down=True, margin=40, spacing=12)
         self.addWidget(holding(refusal, "paper"))
         self.badge.setParent(self)
-        self.foot = box(self.sentence, self.remedy, grow=0)
+        self.question = QuestionLine()
+        self.replies = Replies(down=True)  # to the notes
+        for replies in (self.question.replies, self.replies):
+            replies.chosen.connect(workspace.reply)
+        self.foot = box(self.sentence, box(self.replies, self.remedy, down=True, spacing=4), grow=0)
         self.foot.setContentsMargins(10, 5, 10, 3)
         self.show_picture(Picture())
         self.mark("")
@@ -80,7 +85,10 @@ class Stage(QStackedWidget):
             self.grid.show_sheet(Sheet.of_table(picture.table or [], picture.table_rows))
         self.figure.show_picture(picture, hold=self.figure.is_dragging and any(chart.paint for chart in picture.charts))
         self.figure.set_selection(self._workspace.selection)
-        self._say(sentences(picture.sentence, picture.hint, *picture.notes))
+        told = [note for note in picture.notes if not note.is_question]
+        self._say(sentences(picture.sentence, picture.hint, *told))
+        self.question.ask(next((note for note in picture.notes if note.is_question), None))
+        self.replies.offer(next((note.replies for note in told[::-1] if note.replies), ()))
         self._offer(self.remedy, next((REMEDIES[n.name] for n in picture.notes[::-1] if n.name in REMEDIES), None))
 
     def show_problem(self, problem: Problem) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from foldgui.base.problem import Problem
+from foldgui.base.problem import Problem, Reply
 from foldgui.base.text import tr
 from foldgui.data import painting
 from foldgui.data.dataset import Dataset
@@ -133,6 +133,9 @@ class Workspace(QObject):
             self._announce(selection_too=self.selection is not selection)
             self.dragging = ongoing
         return True
+
+    def reply(self, reply: Reply) -> None:
+        self.edit(lambda work: work.regrouped(reply.edit, *reply.arguments))
 
     def seal(self) -> None:
         self.dragging = False

@@ -57,6 +57,7 @@ QRadioButton::indicator, QCheckBox::indicator {{ width: 12px; height: 12px; bord
 QRadioButton::indicator {{ border-radius: 7px; }}
 QRadioButton::indicator:checked, QCheckBox::indicator:checked {{ background: {accent}; border-color: {ink}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QWidget#question {{ background: {warning}; }}
 QLabel#soft {{ color: {soft}; }}
 QPlainTextEdit#soft {{ color: {soft}; background: {window}; border: none; padding: 0; }}
 QLabel#heading {{ font-weight: bold; }}

@@ -20,7 +20,7 @@ MOST_SHOWN = 100  # kept rows, as images or as centres
 
 
 def _placed(trials: Sequence[Trial]) -> np.ndarray:
-    return np.array([(trial.numbers, trial.validation_score) for trial in trials])
+    return np.array([(trial.numbers, trial.merit) for trial in trials])
 
 
 def _show_trial(index: int) -> Effect:
@@ -47,7 +47,8 @@ def trade_offs(scene: Scene[FoldMergeResult, Settings]) -> Picture:
         Points(_placed([smallest]), style.INK, marker="ring", size=style.RING),
         Labels(_placed([smallest]), [smallest.name()], gap=15),
     ]
-    chart = Chart(layers, Axis(tr("Numbers stored"), log=True), Axis(tr("Validation accuracy"), percent=True))
+    measure = tr("Balanced accuracy in validation") if smallest.is_balanced else tr("Validation accuracy")
+    chart = Chart(layers, Axis(tr("Numbers stored"), log=True), Axis(measure, percent=True))
     return Picture([chart], buttons=[] if result.thorough else [Button(tr("Try more"), Change({"effort": "all"}))])
 
 
@@ -55,7 +56,7 @@ def kept(scene: Scene[KeptRowsResult, Settings]) -> Picture:
     trial = scene.result.trial
     trials = scene.result.all_trials.trials
     space = trial.space
-    data = scene.once(trial, trial.dataset)
+    data = scene.once(trial, trial.kept_rows)
     if data.images is None:
         plane = space.plane(scene.progress)
         real = Points(plane.xy[: len(space.x)], space.training.target, rows=space.rows, faint=True)
@@ -68,7 +69,7 @@ def kept(scene: Scene[KeptRowsResult, Settings]) -> Picture:
         gallery = Gallery(data.images[some], [space.target.levels[code] for code in trial.codes[some]])
         chart = parts.gallery_chart(gallery, tr("{n:,} of {rows:,} rows", n=len(some), rows=len(data)))
     buttons = [
-        Button(tr("Open them as the data"), Open(lambda: data)),
+        Button(tr("Open them as the data"), Open(trial.dataset)),
         Button(tr("Save them…"), Save("kept", lambda: data_table(data))),
     ]
     return Picture([chart], buttons=buttons, tops={"trial": len(trials)}, automatic={"trial": trials.index(trial) + 1})

@@ -36,10 +36,7 @@ def lift(scene: Scene[SvmResult, LiftOptions]) -> Picture:
     lifted = result.lift(scene.progress)
     if lifted.is_exact:
         names = ["x₁²", "x₂²", "√2·x₁x₂"]
-        sentence = tr(
-            "The kernel (x·z)² is the inner product after the map (x₁², x₂², √2·x₁x₂). "
-            "There a flat plane parts the classes."
-        )
+        sentence = tr("The kernel (x·z)² is the inner product after the map (x₁², x₂², √2·x₁x₂).")
     else:
         names = [*space.plane().labels, tr("Decision value")]
         sentence = tr(
@@ -47,6 +44,10 @@ def lift(scene: Scene[SvmResult, LiftOptions]) -> Picture:
             "the plane is at 0.",
             name=space.target.levels[result.model.classes[-1]],
         )
+    if lifted.n_astray:
+        parting = tr("The plane leaves {n:,} of {rows:,} rows on the wrong side.", n=lifted.n_astray, rows=len(space.x))
+    else:
+        parting = tr("The flat plane has every training row on its right side.")
     risen = scene.options.height / FULL_HEIGHT
     flat = np.column_stack([space.plane().xy[: len(space.x)], np.zeros(len(space.x))])
     xyz = flat + (lifted.xyz - flat) * risen
@@ -63,7 +64,7 @@ def lift(scene: Scene[SvmResult, LiftOptions]) -> Picture:
         layers.append(Line.through([outline], style.ACCENT, width=style.FINE))
     layers.append(parts.coloured(box.flat(xyz), space.rows, space.target))
     chart = box.chart(layers, names if cut is not None or risen == 1 else ["", "", ""])
-    sentence = sentences(sentence, maps.drawn_remark(scene))
+    sentence = sentences(sentence, parting, maps.drawn_remark(scene))
     return Picture([chart], sentence, maps.drawn_notes(scene), automatic={"gamma": result.gamma})
 
 

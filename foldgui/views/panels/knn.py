@@ -88,7 +88,7 @@ def _k_rule(result: KnnResult) -> Rule:
 def _above_lowest_chart(result: KnnResult) -> Chart:
     """The classic staircase."""
     scores = metrics.scores(result.held_out)
-    name, colour = (tr("Test"), style.TEST) if result.test else (tr("Validation"), style.VALIDATION)
+    name, colour = (tr("Test"), style.TEST) if result.held_out.is_test else (tr("Validation"), style.VALIDATION)
     width = 1.0 if result.k_max > 60 else 0.8  # gaps between many bars would only shimmer
     bars = Bars(np.arange(result.k_max) + 1, (scores - scores.min()) * 100, width, colour, name)
     x = Axis(tr("Neighbours K"), (0, result.k_max + 1), whole=True)
@@ -99,11 +99,13 @@ def _fit_spans(result: KnnResult) -> list[Layer]:
     good = result.good_ks()
     if good is None:
         return []
-    spans: list[Layer] = [Span(good.start - 0.5, good.stop - 0.5, style.GOOD, tr("As good as the best"))]
-    if good.start > 1:
-        spans.insert(0, Span(0.5, good.start - 0.5, style.OVERFITS, tr("Overfits")))
-    if good.stop <= result.k_max:
-        spans.append(Span(good.stop - 0.5, result.k_max + 0.5, style.UNDERFITS, tr("Underfits")))
+    runs = np.split(good, np.flatnonzero(np.diff(good) > 1) + 1)
+    names = [tr("As good as the best"), *[""] * len(runs)]
+    spans: list[Layer] = [Span(run[0] - 0.5, run[-1] + 0.5, style.GOOD, name) for run, name in zip(runs, names)]
+    if good[0] > 1:
+        spans.insert(0, Span(0.5, good[0] - 0.5, style.OVERFITS, tr("Overfits")))
+    if good[-1] < result.k_max:
+        spans.append(Span(good[-1] + 0.5, result.k_max + 0.5, style.UNDERFITS, tr("Underfits")))
     return spans
 
 
@@ -112,7 +114,7 @@ def _sweep_chart(scene: KnnScene, in_full: bool) -> Chart:
     if scene.options.measure == "above":
         return _above_lowest_chart(result)
     ks = np.arange(result.k_max) + 1
-    balanced = result.is_balanced
+    balanced = result.is_balanced and scene.options.measure == "balanced"
     layers = _fit_spans(result) if in_full else []
     if result.training and in_full:
         layers.append(Line(ks, metrics.scores(result.training, balanced), style.SOFT, tr("Training"), style.FINE))
@@ -121,8 +123,13 @@ def _sweep_chart(scene: KnnScene, in_full: bool) -> Chart:
         (tr("Test"), result.test, style.TEST),
     ):
         if curve:
-            layers.append(Area.band(ks, *metrics.intervals(curve, balanced), colour, opacity=style.BAND, decor=False))
+            layers.append(Area.band(ks, *result.band(curve, balanced), colour, opacity=style.BAND, decor=False))
             layers.append(Line(ks, metrics.scores(curve, balanced), colour, name))
+    if result.validation and result.is_balanced and not balanced:  # it is what chooses K
+        name = tr("{part}, balanced", part=tr("Validation"))
+        layers.append(
+            Line(ks, metrics.scores(result.validation, True), style.VALIDATION, name, style.FINE, dashed=True)
+        )
     for colour, (name, scores) in zip(style.PINNED, scene.options.pins if in_full else ()):
         layers.append(Line(np.arange(len(scores)) + 1, np.array(scores), colour, name, style.MEDIUM, dashed=True))
     layers += [Rule(metrics.baseline(result.held_out, balanced), tr("Guessing"), level=True), _k_rule(result)]
@@ -153,7 +160,7 @@ def sweep(scene: KnnScene) -> Picture:
         sentence = tr("Highest {high:.2%}, lowest {low:.2%}.", high=shown.max(), low=shown.min())
     pin = (
         _pin_name(result.analysis),
-        metrics.scores(result.validation or result.held_out, result.is_balanced).tolist(),
+        metrics.scores(result.validation or result.held_out, scene.options.measure == "balanced").tolist(),
     )
     buttons = [Button(tr("Pin this curve"), Change({"pins": [*pins, pin][-len(style.PINNED) :]}))]
     if pins:
@@ -249,7 +256,7 @@ def decision_map(scene: KnnScene) -> Picture:
 def dimensions(scene: Scene[KnnDimensionsResult, Options]) -> Picture:
     result = scene.result
     x = Axis(tr("Components kept"), (0.9, result.sizes[-1] * 1.1), log=True, whole=True)
-    y = Axis(tr("Validation accuracy") if result.has_classes else "R²", percent=result.has_classes)
+    y = Axis(result.performance.measure, percent=result.has_classes)
     line = Line(result.sizes[: len(result.scores)], result.scores, style.MAIN, dots=True)
     chart = Chart([line], x, y, tr("These data, K = {k}", k=result.k))
     return Picture([crowding_chart(result.crowding), chart], automatic={"k": USUAL_K})

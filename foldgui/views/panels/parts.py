@@ -181,9 +181,10 @@ def mistakes_chart(
     """The rows that were got wrong: as images, or ringed among the others. `pick` takes a row number."""
     data = space.data
     is_wrong = predictions.predicted[:, candidate] != predictions.truth
+    title = tr("{n:,} {n:mistake|mistakes}", n=int(is_wrong.sum()))
+    is_wrong &= ~data.left_out[predictions.rows]  # rows that are set aside have no place in the space
     rows = predictions.rows[is_wrong]
     called = predictions.predicted[is_wrong, candidate]
-    title = tr("{n:,} {n:mistake|mistakes}", n=len(rows))
     picked = (lambda index: pick(int(rows[index]))) if pick else None
 
     def caption(index: int) -> str:

@@ -7,11 +7,12 @@ import numpy as np
 from foldgui.analyses.gradient_svm import GradientResult, GradientSvm
 from foldgui.analyses.mercer import Mercer
 from foldgui.analyses.svm import SupportOnly, SupportOnlyResult, Svm, SvmResult
-from foldgui.analyses.svm_search import Cell, SvmSearch, SvmSearchResult
+from foldgui.analyses.svm_search import SvmSearch, SvmSearchResult
 from foldgui.base.progress import Progress
 from foldgui.base.text import mark, tr
 from foldgui.methods.space import Space
 from foldgui.methods.svm import SvmModel
+from foldgui.methods.svm_grid import Cell
 from foldgui.project.work import Work
 from foldgui.views import style
 from foldgui.views.effects import Change, Effect, Open
@@ -93,20 +94,20 @@ def search(scene: Scene[SvmSearchResult, Options]) -> Picture:
     is_linear = analysis.kernel == "linear"
 
     def pick(row: int, column: int) -> Effect:
-        return Change(result.settings_at(Cell(row, column)))
+        return Change({**result.settings_at(Cell(row, column)), "tuned": True})
 
     gamma = result.gammas[len(result.gammas) // 2] if is_linear or analysis.gamma is None else analysis.gamma
     is_taken = np.isclose(result.gammas, gamma, atol=0)[:, None] & np.isclose(result.cs, analysis.c, atol=0)
     taken = next((Cell(row, column) for row, column in np.argwhere(is_taken)), None)
-    best = float(result.grid[result.best_cell])
-    measure = tr("Balanced accuracy") if analysis.class_weight == "balanced" else tr("Accuracy")
+    best = float(result.grid[result.search.best])
+    measure = tr("Balanced accuracy") if result.search.balanced else tr("Accuracy")
     ramp = Ramp(max(float(np.nanmin(result.grid)), best - COLOURED_SCORES), best, measure, form=".1%")
     x = Axis("C", names=[f"{c:g}" for c in result.cs])
     y = Axis(names=[""]) if is_linear else Axis(tr("Gamma"), names=[f"{gamma:g}" for gamma in result.gammas])
     return Picture(
         [Chart([Heat(result.grid, ramp, ".1%", taken, pick)], x, y)],
         hint=tr("Click a cell to take it."),
-        buttons=[Button(tr("Take the best"), pick(*result.best_cell))],
+        buttons=[Button(tr("Take the best"), pick(*result.search.best))],
         automatic={"gamma": float(gamma)},
     )
 

@@ -1,0 +1,37 @@
+"""Rows that a model made or picked, as a table of their own. Real rows that it never saw come along to score them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from foldgui.base.problem import Problem
+from foldgui.data.column import Column
+from foldgui.data.dataset import Dataset
+
+
+def picked(name: str, real: Dataset, rows: np.ndarray, test_rows: np.ndarray) -> Dataset:
+    """Some `rows` of a table with all their columns, and below them its `test_rows`."""
+    data = real.taken(np.concatenate([rows, test_rows]))
+    is_test = np.arange(len(data)) >= len(rows)
+    return _marked(replace(data, name=name, test=is_test, source=None, is_sample=False))
+
+
+def made(rows: Dataset, real: Dataset, test_rows: np.ndarray) -> Dataset:
+    """New `rows` in the columns of a real table, and below them its `test_rows` with their IDs."""
+    if not len(test_rows):
+        return _marked(rows)
+    gaps = np.full(len(rows), np.nan)
+    ids = [Column.of_values(column.name, gaps).as_kind(column.kind).as_role("id") for column in real.ids]
+    # The real rows bear the new names of any renamed classes already.
+    joined = replace(rows.with_columns(ids), renamed_classes={}).with_test(real.taken(test_rows))
+    return _marked(replace(joined, renamed_classes=rows.renamed_classes))
+
+
+def _marked(data: Dataset) -> Dataset:
+    n_test_rows = int(data.test.sum())
+    note = Problem(
+        "real_test_rows",
+        "The last {n:,} {n:row is a real test row|rows are real test rows}, which alone can score the others.",
+        n=n_test_rows,
+    )
+    return replace(data, is_derived=True, notes=(note,) if n_test_rows else ())
