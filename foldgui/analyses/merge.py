@@ -1,6 +1,6 @@
 """Merging: a model plus noise in place of the rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -9,15 +9,16 @@ import numpy as np
 from foldgui.analyses.analysis import Analysis
 from foldgui.analyses.result import Result, Table, dataset_table
 from foldgui.analyses.settings import OnData, WithLearner
-from foldgui.base.problem import Problem
+from foldgui.base.problem import Notes, Problem
 from foldgui.base.progress import Progress, stage
 from foldgui.base.settings import seed_setting, setting
-from foldgui.base.text import mark, sentences, tr
+from foldgui.base.text import listing, mark, sentences, tr
 from foldgui.base.threads import row_spans
 from foldgui.data.dataset import Dataset
-from foldgui.methods import generators, residuals
+from foldgui.methods import generators, likeness, normality, residuals, valid_rows, verdict
 from foldgui.methods.generators import Generator
 from foldgui.methods.metrics import Estimate
+from foldgui.methods.predictions import Predictions
 from foldgui.methods.space import Space
 from foldgui.methods.splitters import with_test_rows
 from foldgui.methods.steps import Training
@@ -35,9 +36,11 @@ MODELS = {
 }
 REGRESSIONS = ("linear", "polynomial", "knn")
 FOR_EACH_CLASS = {"gaussian": generators.gaussian, "kmeans": generators.centres, "pca": generators.components}
+WHOLLY_GAUSSIAN = ("gaussian", "pca")  # for a class's rows, and not only for their residuals
 USUAL_SIZES = {"polynomial": 2, "knn": 10, "kmeans": 5, "pca": 20}
 MOST_DEGREE = 12  # higher powers are too nearly alike for least squares
 SCORING_K = 5
+MOST_NAMED = 4  # faults in the verdict; more make a sentence that nobody reads
 KEPT_CELLS = 2**21  # of residuals, for the verdict and the pictures
 MOST_COLUMNS = 5000  # a covariance matrix grows with their square
 
@@ -51,12 +54,14 @@ class TargetScale(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Drawn:
-    rows: np.ndarray  # like z
-    fitted: np.ndarray  # for every `stride`-th row of each class
+    rows: np.ndarray  # like z; for a regression, only its features
+    draw_target: Callable[[np.ndarray, np.random.Generator], np.ndarray] | None
+    kept: np.ndarray  # the indices of the rows that the next two are for, class by class
+    fitted: np.ndarray
     residuals: np.ndarray
-    stride: int
     numbers_stored: int
     has_correlated_noise: bool
+    lent_noise: list[int]  # the first row of each class that had no noise of its own
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,27 +95,33 @@ class Merge(WithLearner, OnData, Analysis["MergeResult"]):
         if real.y is not None and not real.n_classes:
             scale = TargetScale(float(real.y.mean()), float(real.y.std() / (z.std(axis=0).mean() or 1)) or 1.0)
             z = np.column_stack([z, (real.y - scale.mean) / scale.unit])
-        drawn = self._draw(model, z, real, stage(progress, 0, 0.6))
-        y = drawn.rows[:, -1] * scale.unit + scale.mean if scale else real.y
-        generated = Training(drawn.rows[:, : real.x.shape[1]], y, real.n_classes)
-        features = real.x[:: drawn.stride] if model in REGRESSIONS else None
-        result = MergeResult(
+        members = _members(real.target) if real.n_classes else [np.arange(len(z))]
+        rng = np.random.default_rng(self.seed)
+        drawn = self._draw(model, z, real, members, rng, stage(progress, 0, 0.55))
+        rows, made, n_copies = _made_valid(drawn, space, members, scale, rng)
+        found = _evidence(model, drawn, z, real, made, members, rng, stage(progress, 0.55, 0.6))
+        predictions = None
+        if real.y is not None and len(space.test_rows):
+            from_real = self._predictions(real, space, stage(progress, 0.6, 0.8))
+            predictions = (from_real, self._predictions(made, space, stage(progress, 0.8, 1)))
+            found.append({"score": likeness.chance_of_worse_score(*predictions)})
+        n_shares = valid_rows.n_shares(space.table) + (valid_rows.n_shares_in(real.target) if scale else 0)
+        sizes = [len(indices) for indices in members] if drawn.residuals.any() else []
+        return MergeResult(
             analysis=self,
-            notes=(*space.notes, *notes),
+            notes=(*space.notes, *notes, *_copy_notes(space, drawn.lent_noise, n_copies)),
             space=space,
             model=model,
-            x=generated.x,
-            y=generated.y,
+            rows=rows,
+            x=made.x,
+            y=made.y,
             fitted=drawn.fitted * scale.unit + scale.mean if scale and model in REGRESSIONS else drawn.fitted,
             residuals=drawn.residuals,
-            faults=residuals.faults(drawn.fitted, drawn.residuals, features, drawn.has_correlated_noise),
+            faults=verdict.faults(found, sizes, z.shape[1]),
             numbers_before=z.size,
-            numbers_after=drawn.numbers_stored,
+            numbers_after=drawn.numbers_stored + n_shares * len(members),
+            predictions=predictions,
         )
-        if real.y is None or not len(space.test_rows):
-            return result
-        from_real = self._estimate(real, space, stage(progress, 0.6, 0.8))
-        return replace(result, estimates=(from_real, self._estimate(generated, space, stage(progress, 0.8, 1))))
 
     def _model_for(self, space: Space) -> str:
         target = space.data.target
@@ -131,31 +142,50 @@ class Merge(WithLearner, OnData, Analysis["MergeResult"]):
             return "linear"
         return "pca" if space.data.image_shape else "gaussian"
 
-    def _draw(self, model: str, z: np.ndarray, real: Training, progress: Progress) -> _Drawn:
+    def _draw(
+        self,
+        model: str,
+        z: np.ndarray,
+        real: Training,
+        members: list[np.ndarray],
+        rng: np.random.Generator,
+        progress: Progress,
+    ) -> _Drawn:
         """One generated row for each row of `z`, and of its class."""
-        rng = np.random.default_rng(self.seed)
-        members = [np.arange(len(z))]
-        if real.n_classes:
-            members = [np.flatnonzero(real.target == code) for code in np.unique(real.target)]
-        rows = np.empty(z.shape)
+        n_columns = real.x.shape[1] if model in REGRESSIONS else z.shape[1]
+        rows = np.empty((len(z), n_columns))
+        kept = []
         fitted: list[np.ndarray] = []
         noise = []
+        repeating = []
         numbers_stored = 0
         for indices, generator in zip(members, self._generators(model, z, real, members, rng, progress)):
             for span in row_spans((len(indices), z.shape[1]), 2**21):
                 progress(len(fitted) / len(members), None)
                 rows[indices[span]] = generator.draw(len(indices[span]), rng)
+            if generator.only_repeats or all(np.array_equal(z[index], z[indices[0]]) for index in indices):
+                repeating.append(indices)
             stride = -(-len(z) * generator.fitted.shape[1] // KEPT_CELLS)
+            kept.append(indices[::stride])
             fitted.append(generator.fitted[::stride].copy())
             noise.append(generator.residuals[::stride].copy())
             numbers_stored += generator.numbers_stored
+        lent_noise = []
+        if repeating and np.ptp(z, axis=0).any():
+            spread = generators.spread_within(z, members)[:n_columns]
+            numbers_stored += len(spread)
+            for indices in repeating:
+                rows[indices] += rng.standard_normal((len(indices), len(spread))) * spread
+                lent_noise.append(int(indices[0]))
         return _Drawn(
             rows=rows,
+            draw_target=generator.draw_target,
+            kept=np.concatenate(kept),
             fitted=np.concatenate(fitted),
             residuals=np.concatenate(noise),
-            stride=stride,
             numbers_stored=numbers_stored,
             has_correlated_noise=generator.has_correlated_noise,
+            lent_noise=lent_noise,
         )
 
     def _generators(
@@ -182,10 +212,86 @@ class Merge(WithLearner, OnData, Analysis["MergeResult"]):
                 here = stage(progress, done / len(members), (done + 1) / len(members))
                 yield FOR_EACH_CLASS[model](z[indices], size, rng, here)
 
-    def _estimate(self, training: Training, space: Space, progress: Progress) -> Estimate:
+    def _predictions(self, training: Training, space: Space, progress: Progress) -> Predictions:
         """Always on the real test rows."""
         model = self.learner_with(SCORING_K).fit(training, stage(progress, 0, 0))
-        return Estimate.of(on_test_rows(model, space, progress))
+        return on_test_rows(model, space, progress)
+
+
+def _members(codes: np.ndarray) -> list[np.ndarray]:
+    """The indices of each class's rows."""
+    return [np.flatnonzero(codes == code) for code in np.unique(codes)]
+
+
+def _made_valid(
+    drawn: _Drawn, space: Space, members: list[np.ndarray], scale: TargetScale | None, rng: np.random.Generator
+) -> tuple[Dataset, Training, int]:
+    """The rows that users get, as a table and in the space, and how many of them equal a real row."""
+    real = space.training
+    rows = valid_rows.valid_features(space.table, space.to_units(drawn.rows[:, : real.x.shape[1]]), members)
+    encoded = space.table.encoded(rows)
+    x = space.from_units(encoded)
+    y = real.y
+    if scale:
+        # A regression's target follows the features as they are after rounding.
+        scaled = drawn.draw_target(x, rng) if drawn.draw_target else drawn.rows[:, -1]
+        y = valid_rows.valid_numbers(scaled * scale.unit + scale.mean, real.target, members)
+    if y is not None:
+        rows = replace(rows, columns=(*rows.columns, replace(space.target, block=y[:, None], slot=0)))
+    return rows, Training(x, y, real.n_classes), valid_rows.n_copies(encoded, y, space.table.x, real.y)
+
+
+def _evidence(
+    model: str,
+    drawn: _Drawn,
+    z: np.ndarray,
+    real: Training,
+    made: Training,
+    members: list[np.ndarray],
+    rng: np.random.Generator,
+    progress: Progress,
+) -> list[verdict.Evidence]:
+    """Of every test on the training rows."""
+    if len(drawn.kept) < verdict.FEWEST_TESTED:
+        return []
+    is_regression = model in REGRESSIONS
+    found = [likeness.evidence(real, made, rng, progress)]
+    if residuals.is_coarse(z[:, -1:] if is_regression else z, members):
+        found.append({"coarse": 0.0})
+    if not drawn.residuals.any():
+        return found
+    features = real.x[drawn.kept] if is_regression else None
+    found.append(residuals.evidence(drawn.fitted, drawn.residuals, features, drawn.has_correlated_noise))
+    if model in WHOLLY_GAUSSIAN:
+        return [*found, normality.evidence(z, members, rng)]
+    kept_members = _members(real.target[drawn.kept]) if real.n_classes else [np.arange(len(drawn.kept))]
+    found.append(normality.evidence(drawn.residuals, kept_members, rng))
+    if features is not None:
+        found.append(normality.copula_evidence(features, drawn.residuals, rng))
+    return found
+
+
+def _copy_notes(space: Space, lent_noise: list[int], n_copies: int) -> Notes:
+    notes = []
+    if lent_noise and space.training.n_classes:
+        notes.append(
+            Problem(
+                "lent_noise",
+                "F leaves no noise in {names}, so the spread within all classes is added.",
+                names=listing(space.target.text(space.rows[index]) for index in lent_noise),
+            )
+        )
+    elif lent_noise:
+        notes.append(Problem("lent_noise", "F leaves no noise, so the spread of the columns is added."))
+    if n_copies:
+        notes.append(
+            Problem(
+                "copied_rows",
+                "{n:,} generated {n:row equals|rows equal} a training row by chance, as the columns are coarse.",
+                n=n_copies,
+            )
+        )
+    return tuple(notes)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -193,14 +299,20 @@ class MergeResult(Result):
     analysis: Merge
     space: Space
     model: str
-    x: np.ndarray  # generated rows, as scaled: one for each training row, and of its class
+    rows: Dataset  # generated: one for each training row, and of its class
+    x: np.ndarray  # the same, as scaled
     y: np.ndarray | None
     fitted: np.ndarray
     residuals: np.ndarray  # over the noise's spread
-    faults: list[str] | None  # see `residuals.faults`
+    faults: list[str] | None  # see `verdict.faults`
     numbers_before: int
     numbers_after: int
-    estimates: tuple[Estimate, Estimate] | None = None  # of the learner, trained on the real and on the generated rows
+    # On the real test rows, of the learner trained on the real and on the generated rows.
+    predictions: tuple[Predictions, Predictions] | None
+
+    @property
+    def estimates(self) -> tuple[Estimate, Estimate] | None:
+        return self.predictions and (Estimate.of(self.predictions[0]), Estimate.of(self.predictions[1]))
 
     @property
     def scores(self) -> tuple[float, float] | None:
@@ -208,14 +320,18 @@ class MergeResult(Result):
 
     def generated(self) -> Dataset:
         """The generated rows, in the table's units."""
-        return self.space.as_dataset(tr("Generated from {name}", name=self.space.data.name), self.x, self.y)
+        return replace(self.rows, name=tr("Generated from {name}", name=self.space.data.name))
 
     def verdict(self) -> str:
-        if self.faults is None:
+        if self.faults is None and not self.residuals.any():
             return tr("There is too little left over to judge.")
+        if self.faults is None:
+            return tr("There are too few rows to tell whether F plus noise can stand in for them.")
         if not self.faults:
             return tr("The residuals pass for Gaussian noise, so F plus noise can stand in for the rows.")
-        faults = tr("; ").join(tr(residuals.FAULTS[fault]) for fault in self.faults)
+        faults = tr("; ").join(tr(verdict.FAULTS[fault]) for fault in self.faults[:MOST_NAMED])
+        if len(self.faults) > MOST_NAMED:
+            faults = tr("{faults}; and {n} more", faults=faults, n=len(self.faults) - MOST_NAMED)
         return tr("The residuals still hold something that belongs in F: {faults}.", faults=faults)
 
     def finding(self) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from foldgui.base.progress import Progress, stage
 from foldgui.compute.neighbours.search import nearest
 from foldgui.compute.pca import principal_axes
+from foldgui.methods.copula import Copula
 from foldgui.methods.folds import ROUNDING
 from foldgui.methods.knn import Knn
 from foldgui.methods.reducers import SupportVectors, clustered
@@ -22,10 +23,13 @@ NO_SPREAD = 1e-9  # of residuals, as a share of the data's own: what is left is 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Generator:
     fitted: np.ndarray  # (rows, outputs): what F makes of each real row
-    residuals: np.ndarray  # the same shape, over the spread that the noise is given; 0 where it has none
+    residuals: np.ndarray  # the same shape, over each column's spread; 0 where it has none
     numbers_stored: int  # for F and its noise
     draw: Draw
     has_correlated_noise: bool = False
+    only_repeats: bool = False  # whether it has no noise at all, and so draws the real rows again
+    # A regression draws only the features. This adds F and noise to them, (rows, features) to (rows,).
+    draw_target: Callable[[np.ndarray, np.random.Generator], np.ndarray] | None = None
 
 
 class _Source(NamedTuple):
@@ -43,12 +47,14 @@ def _normal(z: np.ndarray, progress: Progress) -> _Source:
     return _Source(numbers_stored, lambda n_rows, rng: axes.restore(rng.standard_normal((n_rows, rank)) * spread))
 
 
-def _plus_noise(z: np.ndarray, fitted: np.ndarray, source: _Source) -> Generator:
-    """F with independent noise of each column's own spread."""
+def _plus_noise(z: np.ndarray, fitted: np.ndarray, source: _Source, degrees_of_freedom: int = 0) -> Generator:
+    """F with independent noise of each column's own spread. The fit has used up `degrees_of_freedom` rows."""
     residuals = z - fitted
-    spread = np.sqrt(np.mean(residuals**2, axis=0))
-    spread[spread <= NO_SPREAD * z.std(axis=0).max()] = 0
+    spread = np.sqrt(np.sum(residuals**2, axis=0) / max(len(z) - degrees_of_freedom, 1))
+    whole = z.std(axis=0)
+    spread[spread <= NO_SPREAD * whole.max()] = 0
     residuals /= np.where(spread > 0, spread, np.inf)
+    spread = np.minimum(spread, whole)  # the gaps between a few support vectors can be wider than their class
 
     def draw(n_rows: int, rng: np.random.Generator) -> np.ndarray:
         return source.draw(n_rows, rng) + rng.standard_normal((n_rows, len(spread))) * spread
@@ -56,11 +62,20 @@ def _plus_noise(z: np.ndarray, fitted: np.ndarray, source: _Source) -> Generator
     return Generator(fitted=fitted, residuals=residuals, numbers_stored=source.numbers_stored + len(spread), draw=draw)
 
 
-def _around(z: np.ndarray, points: np.ndarray, labels: np.ndarray) -> Generator:
-    """Each row is one of a few `points`, the one that `labels` names, plus noise."""
+def _around(
+    z: np.ndarray, points: np.ndarray, labels: np.ndarray, fitted: np.ndarray, degrees_of_freedom: int
+) -> Generator:
+    """Each row is one of a few `points`, as often as `labels` (rows,) names it, plus noise as large as `z - fitted`."""
     shares = np.bincount(labels, minlength=len(points)) / len(labels)
     source = _Source(points.size + len(points), lambda n_rows, rng: points[rng.choice(len(points), n_rows, p=shares)])
-    return _plus_noise(z, points[labels], source)
+    generator = _plus_noise(z, fitted, source, degrees_of_freedom)
+    return replace(generator, only_repeats=not generator.residuals.any())
+
+
+def spread_within(z: np.ndarray, members: list[np.ndarray]) -> np.ndarray:
+    """Each column's spread (columns,) within the classes `members`, pooled; if they have none, that of all rows."""
+    squares = sum(len(rows) * np.var(z[rows] - z[rows[0]].astype(np.float64), axis=0) for rows in members)
+    return np.sqrt(squares / (len(z) - len(members))) if np.any(squares) else z.std(axis=0)
 
 
 def gaussian(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progress) -> Generator:
@@ -71,7 +86,8 @@ def gaussian(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progr
 
 def centres(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progress) -> Generator:
     clusters = clustered(z, size, rng, progress)
-    return _around(z, clusters.centres, clusters.labels)
+    n_centres = int(np.count_nonzero(clusters.sizes))
+    return _around(z, clusters.centres, clusters.labels, clusters.centres[clusters.labels], n_centres)
 
 
 def components(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progress) -> Generator:
@@ -91,9 +107,12 @@ def support_vectors(training: Training, progress: Progress) -> list[Generator]:
     found = []
     for code in np.unique(training.target):
         rows = training.x[training.target == code]
-        points = support.x[support.target == code]
-        indices, _ = nearest(points, rows, 1, progress=stage(progress, 1, 1))
-        found.append(_around(rows, points.astype(np.float64), indices[:, 0]))
+        points = np.unique(support.x[support.target == code], axis=0).astype(np.float64)
+        indices, _ = nearest(points, rows, min(2, len(points)), progress=stage(progress, 1, 1))
+        # A support vector is measured from the next one, as a new row would be: from itself it would have no noise.
+        is_own = (points[indices[:, 0]] == rows).all(axis=1)
+        fitted = points[np.where(is_own, indices[:, -1], indices[:, 0])]
+        found.append(_around(rows, points, indices[:, 0], fitted, 0))
     return found
 
 
@@ -131,23 +150,21 @@ def knn_regression(z: np.ndarray, k: int, progress: Progress) -> Generator:
 
 
 def _from_regression(z: np.ndarray, regression: _Regression, progress: Progress) -> Generator:
-    """New features come from a Gaussian, kept within their range; the target, from F plus noise."""
+    """New features come from a Gaussian copula, so each keeps its own distribution; the target, from F plus noise."""
     x = z[:, :-1]
     y = z[:, -1]
-    features = _normal(x, progress)
-    low = x.min(axis=0)
-    high = x.max(axis=0)
+    features = Copula.of(x, progress)
     errors = y - regression.fitted
     spread = np.sqrt(np.sum(errors**2) / max(len(y) - regression.degrees_of_freedom, 1))
 
-    def draw(n_rows: int, rng: np.random.Generator) -> np.ndarray:
-        rows = features.draw(n_rows, rng).clip(low, high)
-        return np.column_stack([rows, regression.predict(rows) + rng.standard_normal(n_rows) * spread])
+    def draw_target(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        return regression.predict(rows) + rng.standard_normal(len(rows)) * spread
 
     residuals = errors / (spread if spread > NO_SPREAD * y.std() else np.inf)
     return Generator(
         fitted=regression.fitted[:, None],
         residuals=residuals[:, None],
-        numbers_stored=features.numbers_stored + regression.numbers_stored + low.size + high.size + 1,
-        draw=draw,
+        numbers_stored=features.numbers_stored + regression.numbers_stored + 1,
+        draw=features.draw,
+        draw_target=draw_target,
     )

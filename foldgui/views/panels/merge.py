@@ -37,7 +37,7 @@ def beside(scene: Scene[MergeResult, Settings]) -> Picture:
     if images is not None:
         rows = space.rows[:SHOWN_IMAGES]
         captions = [data.target.text(row) for row in rows] if data.target else ()
-        generated = parts.gallery_chart(Gallery(parts.like_pixels(data, images), captions), titles[1])
+        generated = parts.gallery_chart(Gallery(images, captions), titles[1])
         return Picture([parts.row_gallery(data, rows, captions, titles[0]), generated], buttons=_buttons(result))
     plane = space.plane(scene.progress)
     real_xy = plane.xy[: len(space.x)]
