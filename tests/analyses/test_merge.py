@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from helpers import problem
+from calibration import merge_cases
+from helpers import blobs, notes, problem
 
 import foldgui as fg
 
@@ -26,6 +27,93 @@ def test_true_gaussian_noise_is_seldom_accused_and_growing_spread_is_caught():
         verdicts.append(fg.Merge().run(fg.Dataset.from_arrays(x, 2 * x + noise)).faults)
     assert sum(map(bool, verdicts)) <= 3
     assert "spread" in fg.Merge().run(fg.Dataset.from_arrays(x, 9 * x + noise * np.exp(x))).faults
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        merge_cases.checkerboard,
+        merge_cases.bell_checkerboard,
+        merge_cases.checkerboard_among_noise,
+        merge_cases.checkerboard_without_target,
+        merge_cases.xor,
+        merge_cases.parity,
+        merge_cases.rings_without_target,
+        merge_cases.moons,
+        merge_cases.zeros_and_ones,
+        merge_cases.ratings,
+        merge_cases.few_rows,
+    ],
+)
+def test_a_wrong_model_does_not_pass(case):
+    assert not any(map(case, range(5)))
+
+
+@pytest.mark.parametrize(
+    "case", [merge_cases.gaussian_classes, merge_cases.gaussian_without_target, merge_cases.plane_of_mixed_features]
+)
+def test_a_right_model_passes(case):
+    assert sum(map(case, range(20))) >= 18
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        merge_cases.survey_with_classes,
+        merge_cases.survey_with_amounts,
+        merge_cases.line_without_walls,
+        merge_cases.wide_support_vectors,
+        merge_cases.lone_rows,
+    ],
+)
+def test_generated_rows_are_valid_and_new(case):
+    assert all(map(case, range(4)))
+
+
+def test_too_few_rows_neither_pass_nor_hide_a_plain_fault():
+    x, y = blobs(0, 100, 2, classes=2)
+    result = fg.Merge().run(fg.Dataset.from_arrays(x, y))
+    assert result.faults is None
+    assert not result.summary()["gaussian"]
+    assert "too few rows to tell" in result.finding()
+    assert "coarse" in fg.Merge().run(fg.Dataset.from_arrays(1.0 * (x[:50] > 0), y[:50])).faults
+
+
+def test_a_clearly_worse_score_is_a_fault():
+    x = np.random.default_rng(0).normal(size=(4000, 2))
+    assert "score" in fg.Merge().run(fg.Dataset.from_arrays(x, np.floor(4 * x).astype(int).sum(axis=1) % 2)).faults
+
+
+def test_matches_with_real_rows_are_counted_and_lent_noise_is_noted():
+    answers = np.random.default_rng(0).integers(0, 2, (200, 3)).astype(float)
+    result = fg.Merge().run(fg.Dataset.from_arrays(answers))
+    assert [note.values["n"] for note in result.notes if note.name == "copied_rows"] == [200]
+    x, y = blobs(0, 200, 3)
+    assert not {"copied_rows", "lent_noise"} & set(notes(fg.Merge().run(fg.Dataset.from_arrays(x, y))))
+    assert "lent_noise" in notes(fg.Merge(model="kmeans", size=10).run(fg.Dataset.from_arrays(x[:8])))
+
+
+@pytest.mark.parametrize("name", ["penguins", "digits", "diabetes"])
+def test_the_rows_that_are_scored_and_drawn_are_those_that_users_get(sample, name):
+    result = fg.Merge().run(sample(name))
+    made = result.generated()
+    np.testing.assert_array_equal(result.space.matrix_of(made), result.x)
+    np.testing.assert_array_equal(made.target.values, result.y)
+    for column in made.features:
+        assert np.any(column.values % 1) == np.any(sample(name).column(column.name).values[result.space.rows] % 1)
+
+
+def test_a_regression_keeps_totals_and_the_correlation_of_yes_and_no():
+    rng = np.random.default_rng(0)
+    parts = rng.lognormal(0, 0.5, (1000, 2))
+    answer = rng.random(1000) < 0.4
+    x = np.column_stack([parts, parts.sum(axis=1), answer, answer ^ (rng.random(1000) < 0.1)]).round(2)
+    y = 3 * x[:, 0] + rng.normal(size=1000)
+    *features, target = (column.values for column in fg.Merge().run(fg.Dataset.from_arrays(x, y)).generated().columns)
+    assert np.std(features[0] + features[1] - features[2]) < 0.03
+    assert set(features[3]) == {0, 1}
+    assert np.corrcoef(features[3:])[0, 1] == pytest.approx(np.corrcoef(x.T[3:])[0, 1], abs=0.06)
+    assert target.std() == pytest.approx(y.std(), rel=0.15)
 
 
 @pytest.mark.parametrize("model", ["gaussian", "kmeans", "pca", "support"])
