@@ -201,6 +201,7 @@ class Loss:
     value: float
     low: float
     high: float
+    error: float  # the standard error
 
     @staticmethod
     def of(before: Predictions, after: Predictions, balanced: bool = False) -> "Loss":
@@ -212,5 +213,6 @@ class Loss:
         variance = np.sum((lost - value * sizes / (sizes.sum() or 1)) ** 2)
         weights = row_weights(before, balanced)
         one_unit = np.sum(np.bincount(before.units, weights) ** 2)  # its weight, on average
-        half = _student(len(lost) - 1) * float(np.sqrt(variance + UNSEEN_DIFFERENCES * one_unit**2))
-        return Loss(value, value - half, value + half)
+        error = float(np.sqrt(variance + UNSEEN_DIFFERENCES * one_unit**2))
+        half = _student(len(lost) - 1) * error
+        return Loss(value, value - half, value + half, error)

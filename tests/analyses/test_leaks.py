@@ -56,4 +56,4 @@ def test_balanced_weights_are_tuned_by_balanced_accuracy():
     model = SVC(kernel="linear", class_weight="balanced", C=found.cs[2])
     predicted = cross_val_predict(model, x, y, cv=PredefinedSplit(part_numbers(y, 5, 0)))
     assert found.grid[0, 2] == pytest.approx(balanced_accuracy_score(y, predicted), abs=0.003)
-    assert "Guessing gets 93.0%" in fg.Svm().run(fg.Dataset.from_arrays(x, y)).finding()
+    assert "guessing gets 50.0%" in fg.Svm().run(fg.Dataset.from_arrays(x, y)).finding()

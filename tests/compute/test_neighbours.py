@@ -6,7 +6,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from foldgui.compute import lanes, products
 from foldgui.compute.neighbours import tiles
 from foldgui.compute.neighbours.condense import condensed
-from foldgui.compute.neighbours.search import Distance, nearest
+from foldgui.compute.neighbours.search import Distance, nearest, tie_order
 from foldgui.compute.neighbours.tree import TreeSearch
 from foldgui.compute.neighbours.votes import running_means, running_winners, vote_weights
 
@@ -15,7 +15,8 @@ SCIPY = {"manhattan": "cityblock"}
 
 def brute(x, queries, k, metric="euclidean", **options):
     distances = cdist(queries.astype(float), x.astype(float), SCIPY.get(metric, metric), **options)
-    found = np.argsort(distances, axis=1, kind="stable")[:, :k]
+    order = tie_order(len(x))
+    found = order[np.argsort(distances[:, order], axis=1, kind="stable")[:, :k]]
     return found, np.take_along_axis(distances, found, axis=1)
 
 
@@ -51,7 +52,7 @@ def test_every_distance_is_exact(metric, p, columns):
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
 @pytest.mark.parametrize(("columns", "levels"), [(3, 4), (200, 2), (1100, 256)])
-def test_ties_among_bytes_go_to_the_earlier_row(metric, columns, levels):
+def test_ties_among_bytes_go_by_the_shuffle(metric, columns, levels):
     x = np.random.default_rng(0).integers(0, levels, (1500, columns), np.uint8)
     check(x, x[:30], 12, metric)
 
@@ -113,7 +114,8 @@ def test_the_tree_settles_ties_and_duplicates_alike(levels):
 
 def test_leaving_one_out_drops_the_row_itself_and_not_its_copies():
     found, distances = nearest(np.array([[0.0], [0], [0], [0], [5]]), None, 2)
-    assert found.tolist() == [[1, 2], [0, 2], [0, 1], [0, 1], [0, 1]]
+    copies = [row for row in tie_order(5) if row != 4]
+    assert found.tolist() == [[other for other in copies if other != row][:2] for row in range(5)]
     assert distances[:4].max() == 0
 
 

@@ -187,7 +187,7 @@ def test_the_score_belongs_to_the_model_that_is_drawn(ui, sample):
     ui.view("svm/boundary")
     for plane, analysis, words in (("components", fg.Svm(fold=2), "fitted anew"), ("slice", fg.Svm(), "slice")):
         ui.set(plane=plane)
-        assert f"{analysis.run(sample('penguins')).validation_score:.2%}" in ui.sentence
+        assert f"{analysis.run(sample('penguins')).performance.value:.1%}" in ui.sentence
         assert words in ui.sentence
 
 
@@ -229,13 +229,13 @@ def test_merged_and_folded_rows_open_as_the_data(ui):
     ui.drag(ui.at(*points.xy[points.xy[:, 1].argmin()]))
     kept = ui.panel.runner.result.trials[points.xy[:, 1].argmin()].kept
     ui.press("Open them as the data")
-    assert len(ui.workspace.data) == len(kept)
+    assert (np.sum(~ui.workspace.data.test), ui.workspace.data.test.sum()) == (len(kept), 86)
     ui.press("Back to penguins")
     ui.view("merge/beside")
     ui.press("Open them as the data")
     assert (ui.workspace.data.name, len(ui.workspace.data), ui.workspace.unsaved) == (
         "Generated from penguins",
-        256,
+        342,
         True,
     )
 

@@ -33,7 +33,10 @@ def endless(monkeypatch):
 
 
 def test_it_opens_on_a_picture_and_hidden_panels_do_no_work(ui):
-    assert ui.sentence == "PC1 and PC2 keep 88.2% of the variance. Standardised. 2 rows with gaps left out."
+    assert ui.sentence == (
+        "PC1 and PC2 keep 88.2% of the variance. Standardised. 3 columns not used: island, sex, year. "
+        "2 rows with gaps left out."
+    )
     assert len(ui.layers()[0].xy) == 342
     assert [name for name, panel in ui.window.panels.items() if panel.runner.result or panel.picture.charts] == ["pca"]
 
@@ -200,7 +203,7 @@ def test_painted_points_are_a_data_set_like_any_other(ui):
     ui.drag(ui.at(0, 2))
     assert len(ui.workspace.data) == 13
     ui.view("svm/boundary")
-    assert "accuracy: 100.00%" in ui.sentence
+    assert "Accuracy for class: 100.0%" in ui.sentence
     ui.command("undo")
     ui.command("undo")
     assert len(ui.workspace.data) == 7  # a stroke is one step

@@ -54,7 +54,7 @@ def test_every_part_gets_steps_and_a_model_of_its_own(steps, model, seed):
     space = space_of(fg.Dataset.from_arrays(x, y), our_steps)
     splitter = CrossValidation(4, seed)
     ours = evaluate(our_steps, learner, splitter.split(space))
-    theirs = cross_val_predict(pipeline, x, y, cv=PredefinedSplit(splitter.part_numbers(space)))
+    theirs = cross_val_predict(pipeline, x, y, cv=PredefinedSplit(space.table.groups.part_numbers(4, seed)))
     np.testing.assert_array_equal(ours.predicted[:, 0], theirs)
 
     space = space_of(split(x, y, 60), our_steps)
@@ -86,7 +86,8 @@ def test_the_parts_hold_each_row_once_and_each_class_evenly():
 def test_an_estimate_has_wilsons_interval_and_the_score_of_guessing():
     x = blobs(0, 100, 3)[0]
     y = (x[:, 0] > np.quantile(x[:, 0], 0.7)).astype(int)
-    predictions = evaluate((), Knn(), CrossValidation().split(space_of(fg.Dataset.from_arrays(x, y), ())))
+    space = space_of(fg.Dataset.from_arrays(x + 0.3, y).with_test(fg.Dataset.from_arrays(x, y)), ())
+    predictions = evaluate((), Knn(), OnTestRowsFrom(space.rows).split(space))
     n_right = int(np.sum(predictions.predicted[:, 0] == y))
     interval = stats.binomtest(n_right, 100).proportion_ci(method="wilson")
     estimate = Estimate.of(predictions)
