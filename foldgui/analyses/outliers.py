@@ -15,6 +15,9 @@ from foldgui.base.text import listing, mark, tr
 from foldgui.compute.neighbours.search import Neighbours
 from foldgui.compute.neighbours.votes import running_winners, vote_weights
 from foldgui.data.dataset import Dataset
+from foldgui.methods import fences
+from foldgui.methods.coarseness import grain
+from foldgui.methods.local_outlier_factor import k_distances, local_outlier_factors
 from foldgui.methods.space import Space
 from foldgui.methods.steps import clipped
 
@@ -68,11 +71,14 @@ class Outliers(OutlierSettings, Analysis["OutliersResult"]):
         of_training = search.of(None, stage(progress, 0, n_training / n_rows))
         of_test = search.of(space.test_x, stage(progress, n_training / n_rows, 1))
         indices, distances = (np.concatenate(pair) for pair in zip(of_training, of_test))
+        score_grain = 0.0
         if self.method == "distance":
             scores = distances[:, -1].copy()
+            score_grain = grain(space, self.distance)
         elif self.method == "lof":
-            density = _local_reachability_density(indices, distances, n_training)
-            scores = density[indices].mean(axis=1) / density
+            reach = k_distances(space.x, distances[:n_training], self.distance, stage(progress, 1, 1))
+            scores = local_outlier_factors(indices, distances, reach)
+            score_grain = grain(space, self.distance) / (float(np.median(reach)) or np.inf)
         else:
             scores = _disagreement(space, indices, distances)
         return OutliersResult(
@@ -82,16 +88,8 @@ class Outliers(OutlierSettings, Analysis["OutliersResult"]):
             all_scores=scores,
             all_neighbours=indices,
             all_distances=distances,
+            grain=score_grain,
         )
-
-
-def _local_reachability_density(indices: np.ndarray, distances: np.ndarray, n_training: int) -> np.ndarray:
-    """(rows,), from each row's neighbours among the first `n_training`, (rows, K). Breunig et al., 2000."""
-    k_distances = distances[:n_training, -1]
-    reachability = np.maximum(distances, k_distances[indices]).mean(axis=1)
-    # scikit-learn's guard against duplicates, shrunk for data in tiny units.
-    guard = 1e-10 * min(float(reachability[:n_training].mean()) or 1, 1)
-    return 1 / (reachability + guard)
 
 
 def _disagreement(space: Space, indices: np.ndarray, distances: np.ndarray) -> np.ndarray:
@@ -116,6 +114,7 @@ class OutliersResult(Result):
     all_scores: np.ndarray  # higher is stranger
     all_neighbours: np.ndarray  # (rows, K) indices among the training rows
     all_distances: np.ndarray
+    grain: float  # the score that coarse columns alone may give a row
 
     @property
     def rows(self) -> np.ndarray:
@@ -137,15 +136,22 @@ class OutliersResult(Result):
         order = self.ranking()
         return float(self.all_scores[order[min(round(share / 100 * len(order)), len(order) - 1)]])
 
+    @property
+    def has_too_few_rows(self) -> bool:
+        """For the automatic threshold, which then flags none."""
+        return self.analysis.share is None and self.analysis.method != "label" and len(self.rows) < fences.LEAST_ROWS
+
     def _fence(self) -> float:
-        """Tukey's far fence over the training scores, which are skewed and so logged; for classes, half the vote."""
-        is_label = self.analysis.method == "label"
-        if is_label and self.space.target.levels:
+        """From the training scores. For wrong classes it is half the vote, and for wrong amounts Tukey's far fence."""
+        if self.has_too_few_rows:
+            return float(self.all_scores.max())
+        if self.analysis.method != "label":
+            fence = fences.LOF_FENCE if self.analysis.method == "lof" else fences.DISTANCE_FENCE
+            return fence.over(self.scores, self.grain)
+        if self.space.target.levels:
             return 0.5
         low, high = np.percentile(self.scores, [25, 75])
-        can_log = not is_label and low > 1e-3 * high  # many copies give scores near 0
-        fence = high * (high / low) ** FAR_FENCE if can_log else high + FAR_FENCE * (high - low)
-        return float(fence) * (1 + 1e-9)  # so that rounding alone flags no row
+        return float(high + FAR_FENCE * (high - low)) * (1 + fences.ROUNDING)
 
     def ranking(self) -> np.ndarray:
         """Indices, strangest first. Of equal scores, the row with the closer neighbours is the surer case."""
@@ -172,6 +178,9 @@ class OutliersResult(Result):
         return self.space.vectors(np.array([index]))[0] - self.space.x[self.all_neighbours[index]].mean(axis=0)
 
     def finding(self) -> str:
+        strangest = self.space.data.row_name(self.space.all_rows[self.ranking()[0]])
+        if self.has_too_few_rows:
+            return tr("There are too few rows to tell which are outliers. The strangest is row {name}.", name=strangest)
         counts = np.bincount(self.kinds(), minlength=3)
         return tr(
             "{n:,} of {rows:,} rows score above {threshold:.3g}: {lone:,} alone and {island:,} in small islands. "
@@ -181,7 +190,7 @@ class OutliersResult(Result):
             threshold=self.threshold,
             lone=counts[LONE],
             island=counts[IN_ISLAND],
-            name=self.space.data.row_name(self.space.all_rows[self.ranking()[0]]),
+            name=strangest,
         )
 
     def summary(self) -> dict[str, Any]:
