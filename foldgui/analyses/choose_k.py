@@ -1,6 +1,6 @@
 """How many clusters: the error and the silhouette of k-means over a range of k."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,10 @@ from foldgui.base.settings import setting
 from foldgui.base.text import mark, sentences, tr
 from foldgui.data.dataset import Dataset
 from foldgui.methods.cluster_scores import SILHOUETTE_ROWS
+from foldgui.methods.valleys import has_valley
 
 MOST_TRIED = 30
+ROWS_TO_SAY_NONE = 30  # with fewer, even two clouds six standard deviations apart are often missed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +48,7 @@ class ChooseK(Starting, AfterFold, Analysis["ChooseKResult"]):
                 silhouettes=np.array(silhouettes),
             )
             progress((done + 1) / len(ks), result)
-        return result
+        return replace(result, has_clusters=has_valley(space, ks.tolist(), self.seed, stage(progress, 1, 1)))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -56,17 +58,32 @@ class ChooseKResult(Result):
     ks: np.ndarray
     inertias: np.ndarray
     silhouettes: np.ndarray  # NaN for one cluster
+    has_clusters: bool | None = None  # whether a valley parts the rows; None in a partial result
+
+    @property
+    def widest_k(self) -> int | None:
+        """That with the widest silhouette, whether or not there are clusters."""
+        return int(self.ks[np.nanargmax(self.silhouettes)]) if np.isfinite(self.silhouettes).any() else None
 
     @property
     def best_k(self) -> int | None:
-        """That with the widest silhouette."""
-        return int(self.ks[np.nanargmax(self.silhouettes)]) if np.isfinite(self.silhouettes).any() else None
+        """`widest_k` if there are clusters, and 1 if none are found; None if the rows are too few to tell."""
+        if self.has_clusters is None:
+            return None
+        if self.has_clusters:
+            return self.widest_k
+        return 1 if self.n_rows >= ROWS_TO_SAY_NONE else None
 
     def finding(self) -> str:
-        parts = [tr("Look for the elbow, where the error stops falling steeply.")]
-        if self.best_k:
+        if self.has_clusters is not False:
+            parts = [tr("Look for the elbow, where the error stops falling steeply.")]
+        elif self.best_k:
+            parts = [tr("No clusters are found: no clear gap parts the rows, so k-means only cuts up one cloud.")]
+        else:
+            parts = [tr("There are too few rows to tell whether they form clusters.")]
+        if self.widest_k and self.best_k != 1:
             width = np.nanmax(self.silhouettes)
-            parts.append(tr("The silhouette is widest at k = {k:g}: {width:.2f}.", k=self.best_k, width=width))
+            parts.append(tr("The silhouette is widest at k = {k:g}: {width:.2f}.", k=self.widest_k, width=width))
         if self.n_rows > SILHOUETTE_ROWS:
             parts.append(tr("Silhouettes are from {n:,} random rows.", n=SILHOUETTE_ROWS))
         return sentences(*parts)

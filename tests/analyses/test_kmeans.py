@@ -56,3 +56,43 @@ def test_edges():
     assert {"clipped", "empty_clusters"} <= set(notes(twice))
     with problem("bad_start"):
         fg.KMeans(start=[[0, 0, 0]]).run(fg.Dataset.from_arrays(x))
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng: rng.normal(size=(300, 2)),
+        lambda rng: rng.normal(size=(300, 4)) + 5 * rng.normal(size=(300, 1)),
+        lambda rng: rng.normal(size=(40, 200)),
+        lambda rng: rng.random((1000, 2)),
+        lambda rng: rng.integers(1, 6, (500, 2)).astype(float),
+        lambda rng: rng.lognormal(size=(1000, 3)),
+    ],
+    ids=["round", "long", "wide", "uniform", "likert", "skewed"],
+)
+def test_one_cloud_has_no_clusters(draw):
+    result = fg.ChooseK(most_k=4).run(fg.Dataset.from_arrays(draw(np.random.default_rng(0))))
+    assert result.best_k == 1
+    assert result.finding().startswith("No clusters are found")
+
+
+@pytest.mark.parametrize(("name", "k"), [("iris", 2), ("penguins", 2), ("wine", 3), ("two-blobs", 2)])
+def test_real_clusters_are_found(name, k, sample):
+    assert fg.ChooseK(most_k=5).run(sample(name)).best_k == k
+
+
+def test_the_fifteen_clusters_of_s1_are_counted():
+    assert fg.ChooseK(most_k=20).run(fg.load(outside("published/s1.data"))).best_k == 15
+
+
+def test_a_stray_row_does_not_join_two_clusters():
+    x = np.random.default_rng(0).normal(size=(200, 2))
+    x[:100, 0] += 10
+    x[0] = (5, 1000)
+    assert fg.ChooseK(scale="none").run(fg.Dataset.from_arrays(x)).has_clusters
+
+
+def test_six_rows_are_too_few_to_choose_k(sample):
+    result = fg.ChooseK().run(sample("six-points"))
+    assert result.best_k is None
+    assert result.finding().startswith("There are too few rows to tell")
