@@ -10,12 +10,11 @@ from foldgui.analyses.pca import Pca, PcaResult, PcaSettings
 from foldgui.analyses.result import Result, Table
 from foldgui.base.progress import Progress, stage
 from foldgui.base.text import sentences, tr
-from foldgui.base.threads import row_spans
-from foldgui.compute.pca import principal_axes
+from foldgui.data.matrix import n_encoded
+from foldgui.methods.parallel_analysis import chance_variances
 
 PAGE = 50  # components are shown so many at a time, so that the chart holds still under the slider
-SHUFFLED_CELLS = 5e6  # in all; the more rows, the less one shuffle differs from the next
-MOST_SHUFFLES = 200
+ROWS_TO_SAY_NONE = 20  # with fewer, even a correlation of 0.6 between two columns is often missed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,25 +43,10 @@ class Scree(PcaSettings, FollowUp[PcaResult, "ScreeResult"]):
 
         def shuffled() -> np.ndarray:
             progress(0.0, scree)
-            return chance_variances(result.space.x, len(fold.variances), stage(progress, 0, 1))
+            widths = [n_encoded([feature]) for feature in result.space.data.features]
+            return chance_variances(result.space.x, widths, fold.variances, stage(progress, 0, 1))
 
         return replace(scree, chance_shares=result.space.once(Scree, shuffled) / fold.total_variance)
-
-
-def chance_variances(x: np.ndarray, n_components: int, progress: Progress) -> np.ndarray:
-    """The 95th percentile of each component's variance when every column of `x` (rows, columns) is shuffled."""
-    columns = np.array(x.T, order="C")
-    rng = np.random.default_rng(0)
-    n_shuffles = int(np.clip(SHUFFLED_CELLS / columns.size, 1, MOST_SHUFFLES))
-    n_asked = n_components if n_components < min(columns.shape) else 1  # then all the variances come free
-    found = []
-    for done in range(n_shuffles):
-        here = stage(progress, done / n_shuffles, (done + 1) / n_shuffles)
-        for span in row_spans(columns.shape, 2**21):
-            here(0.0, None)
-            rng.permuted(columns[span], axis=1, out=columns[span])
-        found.append(principal_axes(columns.T, n_asked, here).variances[:n_components])
-    return np.percentile(found, 95, axis=0)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -79,16 +63,26 @@ class ScreeResult(Result):
 
     @property
     def suggested(self) -> int | None:
-        """How many leading components have more variance than chance gives them."""
+        """How many leading components have more variance than chance gives them.
+
+        None without parallel analysis, and where it finds nothing in too few rows to tell.
+        """
         if self.chance_shares is None:
             return None
         n_known = min(len(self.chance_shares), len(self.all_shares))
-        return int(np.append(self.all_shares[:n_known] > self.chance_shares[:n_known], False).argmin())
+        n = int(np.append(self.all_shares[:n_known] > self.chance_shares[:n_known], False).argmin())
+        return n if n or len(self.pca.space.x) >= ROWS_TO_SAY_NONE else None
 
     def finding(self) -> str:
-        if self.suggested is None:
+        if self.chance_shares is None:
             return self.pca.finding()
-        return sentences(self.pca.finding(), tr("Parallel analysis suggests {n}.", n=self.suggested))
+        if self.suggested is None:
+            verdict = tr("There are too few rows to tell whether any component beats chance.")
+        elif self.suggested == 0:
+            verdict = tr("Parallel analysis suggests none: the first component has no more variance than by chance.")
+        else:
+            verdict = tr("Parallel analysis suggests {n}.", n=self.suggested)
+        return sentences(self.pca.finding(), verdict)
 
     def summary(self) -> dict[str, Any]:
         return {"shares": self.shares.tolist(), "suggested": self.suggested}

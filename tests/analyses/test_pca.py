@@ -5,6 +5,7 @@ from sklearn.decomposition import PCA, KernelPCA
 
 import foldgui as fg
 from foldgui.compute import pca
+from foldgui.methods import parallel_analysis
 
 
 def test_six_points(sample):
@@ -90,3 +91,45 @@ def test_tables_and_reconstruction(sample):
     whole = fg.Pca(components=99).run(wine)
     assert "clipped" in notes(whole)
     np.testing.assert_allclose(whole.reconstructed(whole.scores)[:, -1], wine.column("proline").values)
+
+
+@pytest.fixture
+def one_shuffle(monkeypatch):
+    """As for a table of millions of cells."""
+    monkeypatch.setattr(parallel_analysis, "SHUFFLED_CELLS", 1)
+
+
+@pytest.mark.parametrize("scale", ["standard", "none"])
+def test_parallel_analysis_of_a_large_table_finds_nothing_in_noise(one_shuffle, scale):
+    tables = np.random.default_rng(0).lognormal(size=(30, 2500, 6))
+    results = [fg.Scree(scale=scale).run(fg.Dataset.from_arrays(x)) for x in tables]
+    empty = [result for result in results if result.suggested == 0]
+    assert len(empty) >= 28
+    assert "suggests none" in empty[0].finding()
+
+
+@pytest.mark.parametrize(("weight", "n_shuffles"), [(3, 1), (0.4, 3)])
+def test_a_clear_component_needs_few_shuffles(one_shuffle, monkeypatch, weight, n_shuffles):
+    calls = []
+    monkeypatch.setattr(parallel_analysis, "principal_axes", lambda *args: calls.append(1) or pca.principal_axes(*args))
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(50_000, 6)) + weight * rng.normal(size=(50_000, 1))
+    assert fg.Scree().run(fg.Dataset.from_arrays(x)).suggested == 1
+    assert len(calls) == n_shuffles
+
+
+@pytest.mark.parametrize(("shift", "suggested"), [(0, 0), (3, 1)])
+def test_a_categorys_indicators_are_no_component_by_themselves(shift, suggested):
+    rng = np.random.default_rng(0)
+    codes = rng.integers(0, 3, (300, 2))
+    numbers = rng.normal(size=(300, 2)) + shift * (codes[:, :1] == 0)
+    lines = [f"{a:.3f},b{b},{c:.3f},d{d}" for (a, c), (b, d) in zip(numbers, codes)]
+    data = fg.load("\n".join(["a,b,c,d", *lines]).encode()).with_role(list("abcd"), "feature")
+    assert fg.Scree().run(data).suggested == suggested
+    assert fg.Scree().run(data.with_features(["b"])).suggested == 0
+
+
+def test_eight_rows_are_too_few_to_rule_components_out():
+    result = fg.Scree().run(fg.Dataset.from_arrays(np.random.default_rng(0).normal(size=(8, 3))))
+    assert result.suggested is None
+    assert "too few rows to tell" in result.finding()
