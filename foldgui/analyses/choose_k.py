@@ -78,7 +78,7 @@ class ChooseKResult(Result):
         if self.has_clusters is not False:
             parts = [tr("Look for the elbow, where the error stops falling steeply.")]
         elif self.best_k:
-            parts = [tr("No clusters are found: no clear gap parts the rows, so k-means only cuts up one cloud.")]
+            parts = [tr("No clusters are found: no clear gap lies between the groups that k-means makes.")]
         else:
             parts = [tr("There are too few rows to tell whether they form clusters.")]
         if self.widest_k and self.best_k != 1:

@@ -31,7 +31,7 @@ HALF_WIDTHS = (1 / 8, 1 / 4)  # of the windows, in the centres' distance: for na
 TUBE = 0.9  # the share of two clusters' rows that the windows are wide enough for; wider ones take in other clusters
 
 # The depth, in standard errors, that a valley needs at k = 2, and how that grows with the log of the k - 1 places
-# where one might be. The hardest cloud, one uniform column, gets there in about 3% of runs.
+# where one might be. The hardest cloud, one uniform column, gets there in 1 to 4% of runs.
 LEAST_DEPTH = 2.4
 DEPTH_PER_LOG = 0.55
 
@@ -80,8 +80,9 @@ def _parting_depth(clusters: Lloyd) -> float:
 
 
 def _depth(x: np.ndarray, end: np.ndarray, is_theirs: np.ndarray) -> float:
-    """By how many standard errors fewer rows of `x` (rows, components) lie halfway to `end` (components,) than at
-    0 and at `end`. `is_theirs` (rows,) marks the rows of the two clusters there.
+    """By how many standard errors the rows of `x` (rows, components) are fewer halfway than at both ends of a line.
+
+    The line runs from 0 to `end` (components,). `is_theirs` (rows,) marks the rows of the two clusters there.
     """
     along = x @ end / (end @ end)
     aside = np.einsum("ij,ij->i", x, x) / (end @ end) - along**2
