@@ -116,7 +116,10 @@ class Trial:
         if self.space.is_invertible:
             return derived.made(self.space.as_dataset(self.name(), self.kept, self.codes), real, test_rows)
         folded = self._folded(self.space.test_x[np.isin(self.space.test_rows, test_rows)], self.test.truth)
-        folded = folded.with_columns(real.taken(test_rows).ids)
+        names = [column.name for column in derived.identifying(real)]
+        folded = folded.with_columns(map(real.taken(test_rows).column, names))
+        if real.relations.column and folded.has(real.relations.column.name):
+            folded = folded.with_grouping(real.relations.how, real.relations.column.name)
         return derived.made(self._folded(self.kept, self.codes), folded, np.arange(len(folded)))
 
     def kept_rows(self) -> Dataset:

@@ -13,9 +13,8 @@ from foldgui.base.progress import Progress, stage
 from foldgui.base.settings import setting
 from foldgui.base.text import listing, mark, tr
 from foldgui.compute.neighbours.search import Neighbours
-from foldgui.compute.neighbours.votes import running_winners, vote_weights
 from foldgui.data.dataset import Dataset
-from foldgui.methods import fences
+from foldgui.methods import fences, wrong_labels
 from foldgui.methods.coarseness import grain
 from foldgui.methods.local_outlier_factor import k_distances, local_outlier_factors
 from foldgui.methods.space import Space
@@ -72,6 +71,7 @@ class Outliers(OutlierSettings, Analysis["OutliersResult"]):
         of_test = search.of(space.test_x, stage(progress, n_training / n_rows, 1))
         indices, distances = (np.concatenate(pair) for pair in zip(of_training, of_test))
         score_grain = 0.0
+        spared = np.zeros(0, int)
         if self.method == "distance":
             scores = distances[:, -1].copy()
             score_grain = grain(space, self.distance)
@@ -80,7 +80,18 @@ class Outliers(OutlierSettings, Analysis["OutliersResult"]):
             scores = local_outlier_factors(indices, distances, reach)
             score_grain = grain(space, self.distance) / (float(np.median(reach)) or np.inf)
         else:
-            scores = _disagreement(space, indices, distances)
+            scores = wrong_labels.disagreement(
+                space.truth(space.all_rows), space.training.n_classes, indices, distances
+            )
+            if space.target.levels:
+                spared = wrong_labels.overlapping_classes(
+                    space.training.target, scores[:n_training], space.training.n_classes
+                )
+        if len(spared):
+            names = listing(space.target.levels[code] for code in spared)
+            notes.append(
+                Problem("overlapping", "Many rows of {names} lie among other classes, so none is flagged.", names=names)
+            )
         return OutliersResult(
             analysis=self,
             notes=tuple(notes),
@@ -89,20 +100,8 @@ class Outliers(OutlierSettings, Analysis["OutliersResult"]):
             all_neighbours=indices,
             all_distances=distances,
             grain=score_grain,
+            spared=spared,
         )
-
-
-def _disagreement(space: Space, indices: np.ndarray, distances: np.ndarray) -> np.ndarray:
-    """(rows,): the strongest other class's share of the vote less the row's own; or the absolute error of a number."""
-    own = space.truth(space.all_rows)
-    theirs = own[indices]
-    weights = vote_weights(distances, by_distance=True)
-    weights = weights / weights.sum(axis=1, keepdims=True)
-    if not space.target.levels:
-        return np.abs(own - (theirs * weights).sum(axis=1))
-    against = weights * (theirs != own[:, None])
-    rival = running_winners(theirs, against, len(space.target.levels))[:, -1:]
-    return (against * (theirs == rival)).sum(axis=1) - (weights - against).sum(axis=1)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -115,6 +114,7 @@ class OutliersResult(Result):
     all_neighbours: np.ndarray  # (rows, K) indices among the training rows
     all_distances: np.ndarray
     grain: float  # the score that coarse columns alone may give a row
+    spared: np.ndarray  # the codes of the classes whose labels are not doubted
 
     @property
     def rows(self) -> np.ndarray:
@@ -149,7 +149,7 @@ class OutliersResult(Result):
             fence = fences.LOF_FENCE if self.analysis.method == "lof" else fences.DISTANCE_FENCE
             return fence.over(self.scores, self.grain)
         if self.space.target.levels:
-            return 0.5
+            return wrong_labels.OUTVOTED
         low, high = np.percentile(self.scores, [25, 75])
         return float(high + FAR_FENCE * (high - low)) * (1 + fences.ROUNDING)
 
@@ -162,9 +162,25 @@ class OutliersResult(Result):
 
         return self._once("ranking", rank)
 
+    @property
+    def is_flagged(self) -> np.ndarray:
+        """A mask of all rows."""
+        is_above = self.all_scores > self.threshold
+        if len(self.spared):
+            is_above &= ~np.isin(self.space.truth(self.space.all_rows), self.spared)
+        return is_above
+
+    @property
+    def cleaning(self) -> tuple[list[int], bool]:
+        """The arguments of `Dataset.setting_aside` for the flagged training rows."""
+        return self.rows[self.is_flagged[: len(self.rows)]].tolist(), self.analysis.method == "label"
+
+    def cleaned(self) -> Dataset:
+        return self.space.data.setting_aside(*self.cleaning)
+
     def kinds(self) -> np.ndarray:
         """ORDINARY, LONE, or IN_ISLAND for an outlier whose nearest row is one too, at half the K-th distance."""
-        is_outlier = self.all_scores > self.threshold
+        is_outlier = self.is_flagged
         is_close = self.all_distances[:, 0] <= 0.5 * self.all_distances[:, -1]
         in_island = is_outlier[self.all_neighbours[:, 0]] & is_close
         return np.where(is_outlier, np.where(in_island, IN_ISLAND, LONE), ORDINARY)

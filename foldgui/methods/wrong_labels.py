@@ -8,9 +8,8 @@ from foldgui.compute.neighbours.votes import running_winners, vote_weights
 from foldgui.methods.steps import Training
 
 USUAL_K = 5
-MOST_WRONG = (
-    0.5  # of a class. If more of it is outvoted, the class overlaps the others and its labels are not at fault.
-)
+# If more of a class is outvoted, it overlaps the others and its labels are not at fault. Coin flips give a fifth.
+MOST_WRONG = 1 / 3
 OUTVOTED = 0.5  # a disagreement above this means that another class has three quarters of the vote
 
 
@@ -30,9 +29,9 @@ def disagreement(own: np.ndarray, n_classes: int, indices: np.ndarray, distances
 
 
 def overlapping_classes(codes: np.ndarray, scores: np.ndarray, n_classes: int) -> np.ndarray:
-    """A mask (classes,) of those that are mostly outvoted, as a rare one among common ones is. Both are (rows,)."""
+    """The codes of those that are mostly outvoted, as a rare one among common ones is. Both arrays are (rows,)."""
     sizes = np.bincount(codes, minlength=n_classes)
-    return np.bincount(codes, scores > OUTVOTED, n_classes) > MOST_WRONG * sizes
+    return np.flatnonzero(np.bincount(codes, scores > OUTVOTED, n_classes) > MOST_WRONG * sizes)
 
 
 def most_doubtful(training: Training, share: float, progress: Progress) -> np.ndarray:
@@ -42,6 +41,6 @@ def most_doubtful(training: Training, share: float, progress: Progress) -> np.nd
         return np.zeros(0, int)
     scores = disagreement(training.target, training.n_classes, *nearest(training.x, None, k, progress=progress))
     if training.n_classes:
-        scores[overlapping_classes(training.target, scores, training.n_classes)[training.target]] = -1
+        scores[np.isin(training.target, overlapping_classes(training.target, scores, training.n_classes))] = -1
     worst = np.argsort(-scores, kind="stable")[: round(share * len(scores))]
     return worst[scores[worst] > 0]

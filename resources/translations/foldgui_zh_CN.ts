@@ -219,6 +219,10 @@
 <translation>所有行都相同，没有可折叠的内容。</translation>
 </message>
 <message>
+<source>All the training rows get {score:.1%}.</source>
+<translation>用全部训练样本得到 {score:.1%}。</translation>
+</message>
+<message>
 <source>All training rows are of one class, so there is nothing to tell apart.</source>
 <translation>训练行全属同一类别，无从区分。</translation>
 </message>
@@ -245,6 +249,10 @@
 <message>
 <source>An arrow near the circle is a feature that this plane shows well.</source>
 <translation>箭头越接近圆周，该特征在此平面上表现得越好。</translation>
+</message>
+<message>
+<source>An edit was not kept. {why}</source>
+<translation>有一处修改未能保留。{why}</translation>
 </message>
 <message>
 <source>An island of up to K rows still counts as odd.</source>
@@ -287,14 +295,6 @@
 <translation>第 {n} 次分配：每行归入最近的聚类中心。误差平方和为 {sse:.6g}。</translation>
 </message>
 <message>
-<source>At K = {k} the test rows get {score}.</source>
-<translation>K = {k} 时，测试行的成绩为 {score}。</translation>
-</message>
-<message>
-<source>At K = {k} validation gets {score}.</source>
-<translation>K = {k} 时，验证成绩为 {score}。</translation>
-</message>
-<message>
 <source>At least one @choice needs a condition after “|”.</source>
 <translation>至少一个 @choice 需要在“|”之后写出条件。</translation>
 </message>
@@ -309,6 +309,10 @@
 <message>
 <source>Automatic</source>
 <translation>自动</translation>
+</message>
+<message>
+<source>Automatic finds replicates, copies and neighbours in time, and never splits them.</source>
+<translation>“自动”会找出重复测量、重复的行和时间上相邻的行，划分时不把它们拆开。</translation>
 </message>
 <message>
 <source>Automatic fits a line to a numeric target, components to images, and else a Gaussian for each class.</source>
@@ -359,6 +363,10 @@
 <translation>平衡准确率让每个类别的权重相同。</translation>
 </message>
 <message>
+<source>Balanced accuracy in validation</source>
+<translation>验证集平衡准确率</translation>
+</message>
+<message>
 <source>Balanced makes a small class count as much as a large one.</source>
 <translation>“平衡”让小类别与大类别同样重要。</translation>
 </message>
@@ -369,6 +377,10 @@
 <message>
 <source>Before the fold</source>
 <translation>折叠前</translation>
+</message>
+<message>
+<source>Before the logarithm, zeros became half the least positive training value: {names}.</source>
+<translation>取对数前，0 已换成训练集最小正值的一半：{names}。</translation>
 </message>
 <message>
 <source>Best</source>
@@ -393,6 +405,10 @@
 <message>
 <source>Biplot</source>
 <translation>双标图</translation>
+</message>
+<message>
+<source>Blocks of {name}</source>
+<translation>按 {name} 分时段</translation>
 </message>
 <message>
 <source>Boundary</source>
@@ -425,6 +441,10 @@
 <message>
 <source>By distance, each neighbour's vote weighs 1 / distance.</source>
 <translation>按距离加权时，每个近邻的票重为 1 / 距离。</translation>
+</message>
+<message>
+<source>C and gamma were picked from the grid, so the validation score is corrected for that choice.</source>
+<translation>C 和 gamma 是从网格中挑出的，因此验证得分已校正选择偏差。</translation>
 </message>
 <message>
 <source>CPU</source>
@@ -699,12 +719,20 @@
 <translation>代价 C</translation>
 </message>
 <message>
+<source>Count them</source>
+<translation>把它们计入</translation>
+</message>
+<message>
 <source>Cover's theorem</source>
 <translation>Cover 定理</translation>
 </message>
 <message>
 <source>Credit</source>
 <translation>来源</translation>
+</message>
+<message>
+<source>Cross-validated in {n} parts, as leaving one row out would flatter.</source>
+<translation>留一法会高估，因此改用 {n} 折交叉验证。</translation>
 </message>
 <message>
 <source>Cumulative share</source>
@@ -929,6 +957,14 @@ Weight α: {weight:.4g}</source>
 <translation>正在导出</translation>
 </message>
 <message>
+<source>F leaves no noise in {names}, so the spread within all classes is added.</source>
+<translation>F 在 {names} 中没有留下噪声，因此按各类别的类内离散程度加入噪声。</translation>
+</message>
+<message>
+<source>F leaves no noise, so the spread of the columns is added.</source>
+<translation>F 没有留下噪声，因此按各列的离散程度加入噪声。</translation>
+</message>
+<message>
 <source>F reproduces every row, so nothing is left over. Make F smaller.</source>
 <translation>F 复现了每一行，没有残差。请把 F 调小。</translation>
 </message>
@@ -1017,14 +1053,6 @@ Weight α: {weight:.4g}</source>
 <translation>拟合的方差</translation>
 </message>
 <message>
-<source>Five-fold validation accuracy: {score}.</source>
-<translation>五折验证准确率：{score}。</translation>
-</message>
-<message>
-<source>Five-fold validation is best at {setting}: {score:.1%}.</source>
-<translation>五折验证在 {setting} 时最好：{score:.1%}。</translation>
-</message>
-<message>
 <source>Flip across</source>
 <translation>横轴反向</translation>
 </message>
@@ -1081,10 +1109,6 @@ Weight α: {weight:.4g}</source>
 <translation>由 {n} 个主成分重建</translation>
 </message>
 <message>
-<source>From {rows:,} rows {model} gets {before:.1%} before the fold and {after:.1%} after a fold to {n}.</source>
-<translation>用 {rows:,} 行训练，{model} 在折叠前的准确率为 {before:.1%}，折叠到 {n} 维后为 {after:.1%}。</translation>
-</message>
-<message>
 <source>Full model</source>
 <translation>完整模型</translation>
 </message>
@@ -1133,6 +1157,10 @@ Weight α: {weight:.4g}</source>
 <translation>请提供由 foldgui.load 或 Dataset.from_arrays 得到的数据集。</translation>
 </message>
 <message>
+<source>Give every class the same weight, even if their sizes are alike.</source>
+<translation>即使各类大小相近，也让每一类的权重相同。</translation>
+</message>
+<message>
 <source>Give it in percent.</source>
 <translation>请以百分数作答。</translation>
 </message>
@@ -1155,10 +1183,6 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Guessing</source>
 <translation>瞎猜</translation>
-</message>
-<message>
-<source>Guessing gets {score:.1%}.</source>
-<translation>总猜最常见的类别可得 {score:.1%}。</translation>
 </message>
 <message>
 <source>Half the limit</source>
@@ -1347,6 +1371,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>KNN regression</source>
 <translation>KNN 回归</translation>
+</message>
+<message>
+<source>Keep together</source>
+<translation>划分时不拆开</translation>
 </message>
 <message>
 <source>Keep {n}</source>
@@ -1557,6 +1585,10 @@ Weight α: {weight:.4g}</source>
 <translation>手册</translation>
 </message>
 <message>
+<source>Many rows of {names} lie among other classes, so none is flagged.</source>
+<translation>{names} 有许多样本混在其他类之中，因此一个也不标记。</translation>
+</message>
+<message>
 <source>Map</source>
 <translation>分布图</translation>
 </message>
@@ -1673,6 +1705,14 @@ Weight α: {weight:.4g}</source>
 <translation>近邻数 K</translation>
 </message>
 <message>
+<source>Neighbours in {name} are alike, so blocks of time are held out.</source>
+<translation>{name} 相邻的样本很相似，因此按整段时间留出。</translation>
+</message>
+<message>
+<source>Never found: {names}.</source>
+<translation>从未识别出：{names}。</translation>
+</message>
+<message>
 <source>Never seen in training, so always wrong: {names}.</source>
 <translation>以下类别未在训练中出现，必然判错：{names}。</translation>
 </message>
@@ -1701,6 +1741,10 @@ Weight α: {weight:.4g}</source>
 <translation>此处没有适用的解析式。</translation>
 </message>
 <message>
+<source>No clusters are found: no clear gap lies between the groups that k-means makes.</source>
+<translation>未发现聚类：K均值分出的各组之间没有明显的间隔。</translation>
+</message>
+<message>
 <source>No eigenvalue is negative: on these rows Mercer's condition holds.</source>
 <translation>没有负特征值：在这些行上，Mercer 条件成立。</translation>
 </message>
@@ -1715,10 +1759,6 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>No header was found, so the columns are numbered.</source>
 <translation>未找到表头，各列按顺序编号。</translation>
-</message>
-<message>
-<source>No loss can be measured: the fold looks consistent.</source>
-<translation>测不出损失：此折叠看来保一致性。</translation>
 </message>
 <message>
 <source>No matching label file was found beside the images.</source>
@@ -1833,12 +1873,8 @@ Weight α: {weight:.4g}</source>
 <translation>位于间隔上或间隔内</translation>
 </message>
 <message>
-<source>On real test rows, {model} scores {made} from generated rows and {real} from real ones.</source>
-<translation>在真实测试行上，{model} 用生成的行训练得分为 {made}，用真实的行训练得分为 {real}。</translation>
-</message>
-<message>
-<source>On the test rows it gets {score}.</source>
-<translation>在测试行上为 {score}。</translation>
+<source>On the test rows it loses more than is allowed: {value:.1f} points.</source>
+<translation>它在测试集上损失 {value:.1f} 个百分点，超出了允许范围。</translation>
 </message>
 <message>
 <source>One column of a journal is about 85 mm.</source>
@@ -1859,6 +1895,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>One step on</source>
 <translation>前进一步</translation>
+</message>
+<message>
+<source>Only copies</source>
+<translation>仅重复的行</translation>
 </message>
 <message>
 <source>Only one column can be the target.</source>
@@ -2015,6 +2055,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Painting needs data with just two features. Start on an empty plane.</source>
 <translation>绘制要求数据恰好有两个特征。可以从空白平面开始。</translation>
+</message>
+<message>
+<source>Parallel analysis suggests none: the first component has no more variance than by chance.</source>
+<translation>平行分析建议不保留主成分：第一主成分的方差没有超过随机水平。</translation>
 </message>
 <message>
 <source>Parallel analysis suggests {n}.</source>
@@ -2333,6 +2377,10 @@ Weight α: {weight:.4g}</source>
 <translation>排除的行</translation>
 </message>
 <message>
+<source>Rows that are close in {name} are alike, which may flatter the score. Is it time?</source>
+<translation>{name} 相近的样本很相似，可能使得分偏高。它表示时间吗？</translation>
+</message>
+<message>
 <source>Rows to predict</source>
 <translation>要预测的行</translation>
 </message>
@@ -2353,6 +2401,10 @@ Weight α: {weight:.4g}</source>
 <translation>有缺失的行</translation>
 </message>
 <message>
+<source>Rows with the same {name} are alike, which may flatter the score. Must it hold for a new {name}?</source>
+<translation>{name} 相同的样本很相似，可能使得分偏高。模型要用于新的 {name} 吗？</translation>
+</message>
+<message>
 <source>Rows with the same {name} stay together in every split.</source>
 <translation>{name} 相同的行在每次划分中都在同一侧。</translation>
 </message>
@@ -2371,10 +2423,6 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Runs whose mean is closer than the sample's</source>
 <translation>均值比样本更接近总体的模拟</translation>
-</message>
-<message>
-<source>R² {score:.3f}, RMSE {rmse:.4g}</source>
-<translation>R² {score:.3f}，RMSE {rmse:.4g}</translation>
 </message>
 <message>
 <source>SVG and PDF stay sharp at any size.</source>
@@ -2455,6 +2503,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Scree</source>
 <translation>碎石图</translation>
+</message>
+<message>
+<source>Searching.</source>
+<translation>正在搜索。</translation>
 </message>
 <message>
 <source>Searching; the curves firm up as rows come in.</source>
@@ -2597,8 +2649,8 @@ Weight α: {weight:.4g}</source>
 <translation>最小的</translation>
 </message>
 <message>
-<source>Smallest within {points:g} points in validation: {name}. It stores {n:,} numbers, 1/{ratio:,.0f} of the data, and gets {score:.2%} of the test rows right, against {whole:.2%} from all of them.</source>
-<translation>验证损失不超过 {points:g} 个百分点的最小方案：{name}。它存储 {n:,} 个数字，是原数据的 1/{ratio:,.0f}，测试准确率为 {score:.2%}，而使用全部数据为 {whole:.2%}。</translation>
+<source>Smallest within {points:g} points in validation: {name}. It stores {n:,} numbers, 1/{ratio} of the rows that it was made from.</source>
+<translation>验证集上损失不超过 {points:g} 个百分点的最小方案：{name}。它存储 {n:,} 个数，是所用样本的 1/{ratio}。</translation>
 </message>
 <message>
 <source>So many of the strongest features are drawn.</source>
@@ -2631,6 +2683,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Spirals</source>
 <translation>螺旋线</translation>
+</message>
+<message>
+<source>Split row by row</source>
+<translation>改为逐行划分</translation>
 </message>
 <message>
 <source>Squared error</source>
@@ -2737,6 +2793,10 @@ Weight α: {weight:.4g}</source>
 <translation>取对数</translation>
 </message>
 <message>
+<source>Taken from Tune</source>
+<translation>取自“调参”</translation>
+</message>
+<message>
 <source>Target</source>
 <translation>目标</translation>
 </message>
@@ -2747,10 +2807,6 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Test accuracy</source>
 <translation>测试准确率</translation>
-</message>
-<message>
-<source>Test accuracy: {score}.</source>
-<translation>测试准确率：{score}。</translation>
 </message>
 <message>
 <source>Test rows</source>
@@ -2769,8 +2825,20 @@ Weight α: {weight:.4g}</source>
 <translation>文字大小保持不变。</translation>
 </message>
 <message>
+<source>That is at K = {k}.</source>
+<translation>此时 K = {k}。</translation>
+</message>
+<message>
 <source>That is close. Give more digits.</source>
 <translation>很接近了，请多写几位数字。</translation>
+</message>
+<message>
+<source>That is not measurably better than guessing.</source>
+<translation>这并不显著优于猜测。</translation>
+</message>
+<message>
+<source>That is on its edge, so a better setting may lie outside.</source>
+<translation>它位于网格边缘，更好的参数可能在网格之外。</translation>
 </message>
 <message>
 <source>That is too much for the clipboard. Export it as a file.</source>
@@ -2781,8 +2849,16 @@ Weight α: {weight:.4g}</source>
 <translation>比最优值 {least:.6g} 高 {gap:.2%}。</translation>
 </message>
 <message>
+<source>That is {model} trained on the generated rows; trained on the real ones, it gets {real}.</source>
+<translation>这是用生成样本训练的 {model}；用真实样本训练则得到 {real}。</translation>
+</message>
+<message>
 <source>That would be more than 100 million pixels. Lower the size or the dots per inch.</source>
 <translation>图像将超过一亿像素。请减小尺寸或分辨率。</translation>
+</message>
+<message>
+<source>The RMSE is {rmse:.4g}.</source>
+<translation>均方根误差为 {rmse:.4g}。</translation>
 </message>
 <message>
 <source>The centres are placed. Drag them, or play.</source>
@@ -2865,8 +2941,16 @@ Weight α: {weight:.4g}</source>
 <translation>前 {n} 行已作为列名和单位读取。</translation>
 </message>
 <message>
+<source>The flat plane has every training row on its right side.</source>
+<translation>这个平面把所有训练样本都分对了。</translation>
+</message>
+<message>
 <source>The fold is not consistent so far: it loses something that tells the classes apart.</source>
 <translation>到目前为止，此折叠不保一致性：它丢掉了区分类别所需的信息。</translation>
+</message>
+<message>
+<source>The fold looks consistent: it loses at most {points:.1f} points.</source>
+<translation>这个折叠看来保一致性：至多损失 {points:.1f} 个百分点。</translation>
 </message>
 <message>
 <source>The fold that is put to the test.</source>
@@ -2881,6 +2965,10 @@ Weight α: {weight:.4g}</source>
 <translation>作业所在的文件夹</translation>
 </message>
 <message>
+<source>The grid peaks at {setting}, with {score:.1%}.</source>
+<translation>网格的最高点在 {setting}，为 {score:.1%}。</translation>
+</message>
+<message>
 <source>The header has {n} names but the rows have {width} cells.</source>
 <translation>表头有 {n} 个列名，而数据行有 {width} 个单元格。</translation>
 </message>
@@ -2889,8 +2977,8 @@ Weight α: {weight:.4g}</source>
 <translation>表头有 {n} 个列名，而数据行有 {width} 个单元格。已按 R 的写法把第一列视为无名列：请检查列名是否对齐。</translation>
 </message>
 <message>
-<source>The kernel (x·z)² is the inner product after the map (x₁², x₂², √2·x₁x₂). There a flat plane parts the classes.</source>
-<translation>核函数 (x·z)² 是映射 (x₁², x₂², √2·x₁x₂) 之后的内积。在那里，一个平面就能分开两类。</translation>
+<source>The kernel (x·z)² is the inner product after the map (x₁², x₂², √2·x₁x₂).</source>
+<translation>核函数 (x·z)² 就是映射 (x₁², x₂², √2·x₁x₂) 之后的内积。</translation>
 </message>
 <message>
 <source>The kernel's values are too large. Scale the data, or lower gamma.</source>
@@ -2899,6 +2987,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The lab has this window. Your own data are safe in the other one.</source>
 <translation>实验在这个窗口中进行。你自己的数据仍在另一个窗口中。</translation>
+</message>
+<message>
+<source>The last {n:,} {n:row is a real test row|rows are real test rows}, which alone can score the others.</source>
+<translation>最后 {n:,} 行是真实的测试样本，只有它们能用来评分。</translation>
 </message>
 <message>
 <source>The length of each step.</source>
@@ -2945,6 +3037,10 @@ Weight α: {weight:.4g}</source>
 <translation>固定的曲线已损坏。</translation>
 </message>
 <message>
+<source>The plane leaves {n:,} of {rows:,} rows on the wrong side.</source>
+<translation>{rows:,} 个样本中有 {n:,} 个落在平面错误的一侧。</translation>
+</message>
+<message>
 <source>The polynomial's degree.</source>
 <translation>多项式的次数。</translation>
 </message>
@@ -2973,6 +3069,10 @@ Weight α: {weight:.4g}</source>
 <translation>相同的种子总是给出相同的随机结果。</translation>
 </message>
 <message>
+<source>The same {name}</source>
+<translation>{name} 相同的行</translation>
+</message>
+<message>
 <source>The sample</source>
 <translation>样本</translation>
 </message>
@@ -2991,6 +3091,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The sheet of a workbook, or the matrix of a .mat or .npz file.</source>
 <translation>工作簿中的工作表，或 .mat、.npz 文件中的矩阵。</translation>
+</message>
+<message>
+<source>The shift of a logarithm must be 0 or 1.</source>
+<translation>对数的平移量必须是 0 或 1。</translation>
 </message>
 <message>
 <source>The silhouette is widest at k = {k:g}: {width:.2f}.</source>
@@ -3049,8 +3153,16 @@ Weight α: {weight:.4g}</source>
 <translation>目标需要给 {rows:,} 行各一个值，但它的形状是 {shape}。</translation>
 </message>
 <message>
-<source>The test curve peaks at K = {k}: {score}. Choose K by validation, not by this peak.</source>
-<translation>测试曲线在 K = {k} 时最高：{score}。请用验证来选择 K，而不是看这个峰值。</translation>
+<source>The test curve peaks at K = {k}: {score}. Choosing K by this peak would flatter.</source>
+<translation>测试曲线在 K = {k} 处最高：{score}。按这个峰值选 K 会高估。</translation>
+</message>
+<message>
+<source>The test rows confirm that the loss is within the limit.</source>
+<translation>测试集证实损失在允许范围内。</translation>
+</message>
+<message>
+<source>The test rows lie between training rows in time, and do not count.</source>
+<translation>测试样本在时间上夹在训练样本之间，不计入得分。</translation>
 </message>
 <message>
 <source>The truth is unknown here: distances are to the held-out rows.</source>
@@ -3121,6 +3233,30 @@ Weight α: {weight:.4g}</source>
 <translation>行数太少，无法留出一部分。</translation>
 </message>
 <message>
+<source>There are too few rows to tell whether F plus noise can stand in for them.</source>
+<translation>行数太少，无法判断 F 加噪声能否代替这些行。</translation>
+</message>
+<message>
+<source>There are too few rows to tell whether any component beats chance.</source>
+<translation>行数太少，无法判断是否有主成分超过随机水平。</translation>
+</message>
+<message>
+<source>There are too few rows to tell whether they form clusters.</source>
+<translation>行数太少，无法判断是否存在聚类。</translation>
+</message>
+<message>
+<source>There are too few rows to tell which are outliers. The strangest is row {name}.</source>
+<translation>行数太少，无法判断哪些是异常值。最异常的是行 {name}。</translation>
+</message>
+<message>
+<source>There are too few rows to tell: the fold may lose up to {points:.0f} points.</source>
+<translation>样本太少，无法判断：这个折叠可能损失多达 {points:.0f} 个百分点。</translation>
+</message>
+<message>
+<source>There are too few test rows to tell if the loss is within the limit: it may be {high:.1f} points.</source>
+<translation>测试样本太少，无法判断损失是否在允许范围内：可能达到 {high:.1f} 个百分点。</translation>
+</message>
+<message>
 <source>There is a header, but there are no rows of data below it.</source>
 <translation>有表头，但下面没有数据行。</translation>
 </message>
@@ -3161,10 +3297,6 @@ Weight α: {weight:.4g}</source>
 <translation>每列必须有一个列名，且不能重复。</translation>
 </message>
 <message>
-<source>These are balanced accuracies.</source>
-<translation>以上均为平衡准确率。</translation>
-</message>
-<message>
 <source>These data are in no file yet. Save the project, and the script will load it.</source>
 <translation>这些数据还不在任何文件中。请先保存项目，脚本会从项目中读取。</translation>
 </message>
@@ -3183,6 +3315,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>These rows are now the data.</source>
 <translation>这些行现在是当前数据。</translation>
+</message>
+<message>
+<source>These training rows were made or picked by a model, so scoring on them would flatter. Only real test rows can score them.</source>
+<translation>这些训练样本是模型生成或挑选的，用它们评分会高估。只能用真实的测试样本评分。</translation>
 </message>
 <message>
 <source>Thin classes</source>
@@ -3393,10 +3529,6 @@ Weight α: {weight:.4g}</source>
 <translation>第 {n} 次更新：每个聚类中心移到其各行的均值处。</translation>
 </message>
 <message>
-<source>Validated in {n} folds, as leaving one row out would flatter.</source>
-<translation>留一法会高估成绩，因此改用 {n} 折验证。</translation>
-</message>
-<message>
 <source>Validation</source>
 <translation>验证</translation>
 </message>
@@ -3409,8 +3541,8 @@ Weight α: {weight:.4g}</source>
 <translation>验证至少需要两个训练行。</translation>
 </message>
 <message>
-<source>Validation picks K = {k}: {score}.</source>
-<translation>验证选出 K = {k}：{score}。</translation>
+<source>Validation picks K = {k}, where its curve reads {score}.</source>
+<translation>验证选出 K = {k}，验证曲线在此处为 {score}。</translation>
 </message>
 <message>
 <source>Value</source>
@@ -3569,6 +3701,14 @@ Weight α: {weight:.4g}</source>
 <translation>是</translation>
 </message>
 <message>
+<source>Yes, hold out blocks of it</source>
+<translation>是，按时段留出</translation>
+</message>
+<message>
+<source>Yes, keep them together</source>
+<translation>是，不要拆开</translation>
+</message>
+<message>
 <source>Your answer</source>
 <translation>你的答案</translation>
 </message>
@@ -3587,6 +3727,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Zero</source>
 <translation>零</translation>
+</message>
+<message>
+<source>a column takes only a few values</source>
+<translation>有的列只有少数几种取值</translation>
 </message>
 <message>
 <source>a number from {low:g} to {high:g}</source>
@@ -3609,6 +3753,10 @@ Weight α: {weight:.4g}</source>
 <translation>答卷</translation>
 </message>
 <message>
+<source>columns form a pattern together</source>
+<translation>各列共同构成某种图案</translation>
+</message>
+<message>
 <source>fold to {n}</source>
 <translation>折叠到 {n} 维</translation>
 </message>
@@ -3621,12 +3769,24 @@ Weight α: {weight:.4g}</source>
 <translation>foldgui 上次未正常关闭，有未保存的工作：{name}。</translation>
 </message>
 <message>
+<source>generated rows train a clearly worse model</source>
+<translation>用生成的行训练的模型明显更差</translation>
+</message>
+<message>
 <source>hold out this share of each class</source>
 <translation>从每个类别中留出这一比例</translation>
 </message>
 <message>
 <source>how a file was read, as JSON</source>
 <translation>以 JSON 说明文件的读取情况</translation>
+</message>
+<message>
+<source>in validation</source>
+<translation>交叉验证</translation>
+</message>
+<message>
+<source>in validation, corrected for the choosing</source>
+<translation>交叉验证，已校正选择偏差</translation>
 </message>
 <message>
 <source>island</source>
@@ -3669,6 +3829,10 @@ Weight α: {weight:.4g}</source>
 <translation>未检查</translation>
 </message>
 <message>
+<source>on the test rows</source>
+<translation>测试集</translation>
+</message>
+<message>
 <source>one of {choices}</source>
 <translation>{choices} 之一</translation>
 </message>
@@ -3679,6 +3843,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>prediction</source>
 <translation>预测</translation>
+</message>
+<message>
+<source>real rows can be told from generated ones</source>
+<translation>真实的行与生成的行可以区分</translation>
 </message>
 <message>
 <source>right</source>
@@ -3777,6 +3945,10 @@ Weight α: {weight:.4g}</source>
 <translation>{data} 缺少以下特征：{names}。</translation>
 </message>
 <message>
+<source>{faults}; and {n} more</source>
+<translation>{faults}；另有 {n} 项</translation>
+</message>
+<message>
 <source>{fold} + {merge} ({n:,})</source>
 <translation>{fold} + {merge}（{n:,}）</translation>
 </message>
@@ -3785,8 +3957,20 @@ Weight α: {weight:.4g}</source>
 <translation>{k} 个聚类（各含 {least:,} 到 {most:,} 行）的误差平方和为 {sse:.6g}。</translation>
 </message>
 <message>
+<source>{measure} for {target} from {rows:,} rows: {model} gets {before:.1%} before the fold, and {after:.1%} after a fold to {n}; guessing gets {baseline:.1%}.</source>
+<translation>用 {rows:,} 个样本预测 {target} 的{measure}：{model} 折叠前为 {before:.1%}，折叠到 {n} 维后为 {after:.1%}；猜测为 {baseline:.1%}。</translation>
+</message>
+<message>
+<source>{measure} for {target}: {value} {where} (95% interval {low} to {high}); guessing gets {baseline}.</source>
+<translation>预测 {target} 的{measure}：{value}（{where}；95% 置信区间 {low} 至 {high}）；猜测为 {baseline}。</translation>
+</message>
+<message>
 <source>{model}: {after:,} numbers in place of {before:,}.</source>
 <translation>{model}：用 {after:,} 个数字代替 {before:,} 个。</translation>
+</message>
+<message>
+<source>{n:,} generated {n:row equals|rows equal} a training row by chance, as the columns are coarse.</source>
+<translation>由于各列取值较粗，有 {n:,} 个生成的行碰巧与训练行相同。</translation>
 </message>
 <message>
 <source>{n:,} infinite {n:value|values} treated as gaps.</source>
@@ -3813,12 +3997,24 @@ Weight α: {weight:.4g}</source>
 <translation>使用了随机的 {n:,} 行。</translation>
 </message>
 <message>
-<source>{n:,} test {n:row shares its|rows share their} {name} with training rows, which flatters the test score.</source>
-<translation>{n:,} 个测试行与训练行的 {name} 相同，会高估测试成绩。</translation>
+<source>{n:,} rows are copies of others, and stay with them in splits.</source>
+<translation>有 {n:,} 行与其他行重复，划分时不拆开。</translation>
+</message>
+<message>
+<source>{n:,} test rows are copies of training rows, and do not count.</source>
+<translation>有 {n:,} 个测试样本与训练样本重复，不计入得分。</translation>
+</message>
+<message>
+<source>{n:,} test {n:row shares its|rows share their} {name} with training rows, and {n:does|do} not count.</source>
+<translation>有 {n:,} 个测试样本与训练样本的 {name} 相同，不计入得分。</translation>
 </message>
 <message>
 <source>{n:,} training rows set aside for validation.</source>
 <translation>留出 {n:,} 个训练行用于验证。</translation>
+</message>
+<message>
+<source>{n:,} {n:column|columns} not used: {names}.</source>
+<translation>有 {n:,} 列未使用：{names}。</translation>
 </message>
 <message>
 <source>{n:,} {n:feature|features}</source>
@@ -3831,6 +4027,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{n:,} {n:mistake|mistakes}</source>
 <translation>{n:,} 个错误</translation>
+</message>
+<message>
+<source>{n:,} {n:outlier is|outliers are} not fitted on, but still scored.</source>
+<translation>{n:,} 个异常值不参与拟合，但仍计入得分。</translation>
 </message>
 <message>
 <source>{n:,} {n:picture|pictures} resized to {w} × {h}.</source>
@@ -3971,10 +4171,6 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{rows:,} rows and {columns:,} columns.</source>
 <translation>{rows:,} 行，{columns:,} 列。</translation>
-</message>
-<message>
-<source>{score:.2%} (95% interval {low:.1%} to {high:.1%})</source>
-<translation>{score:.2%}（95% 区间 {low:.1%} 至 {high:.1%}）</translation>
 </message>
 <message>
 <source>{text}</source>

@@ -49,6 +49,14 @@ def subjects(seed, name="Plant", prefix="P", n=30, numeric_target=False, spread=
     return as_file(columns | {"class": np.sort(coins(rng, n))[subject]})
 
 
+def speakers(name="Speaker", prefix="s"):
+    """Each of 15 says each of 6 vowels 5 times, in a voice of their own."""
+    rng = np.random.default_rng(0)
+    speaker, vowel = np.divmod(np.repeat(np.arange(90), 5), 6)
+    x = rng.normal(size=(90, 6)).repeat(5, axis=0) + rng.normal(size=(6, 6))[vowel] + rng.normal(0, 0.1, (450, 6))
+    return as_file({name: [f"{prefix}{n}" for n in speaker], "f": x, "class": [f"v{n}" for n in vowel]})
+
+
 def twice(seed):
     rng = np.random.default_rng(seed)
     order = rng.permutation(200) % 100
@@ -87,7 +95,7 @@ def generated(seed):
 
 
 def kept(seed):
-    """The condensed rows of subjects, which Fold & merge picked for being told apart."""
+    """What one trial of Fold & merge kept of the subjects."""
     trials = fg.FoldMerge(seed=seed, effort="first").run(subjects(seed)).trials
     return trials[seed % len(trials)].dataset()
 
@@ -101,10 +109,10 @@ def cleaned(seed, method="label", share=None):
     return fg.Outliers(method=method, share=share).run(noise(seed, 200, 5)).cleaned()
 
 
-def signal(seed):
+def signal(seed, rows=200):
     """Two normals 1.5 apart; the best possible accuracy is 77.3%."""
     rng = np.random.default_rng(seed)
-    y = np.arange(200) % 2
-    x = rng.normal(size=(200, 5))
+    y = np.arange(rows) % 2
+    x = rng.normal(size=(rows, 5))
     x[:, 0] += 1.5 * y
     return fg.Dataset.from_arrays(x, y)

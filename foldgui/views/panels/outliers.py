@@ -26,10 +26,9 @@ SHOWN_IMAGES = 40
 
 
 def _with_controls(picture: Picture, result: OutliersResult) -> Picture:
-    # Only training rows: dropping hard test rows would raise every test score.
-    rows = result.rows[result.scores > result.threshold].tolist()
+    rows, by_target = result.cleaning
     label = tr("Leave out training outliers") if len(result.test_scores) else tr("Leave the outliers out")
-    leave = Button(label, Edit(lambda work: work.edited("leaving_out", rows)))
+    leave = Button(label, Edit(lambda work: work.edited("setting_aside", rows, by_target)))
     return replace(picture, buttons=[leave] if rows else [], automatic={"share": result.share_above(result.threshold)})
 
 
