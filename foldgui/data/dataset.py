@@ -12,6 +12,7 @@ from foldgui.base.problem import Notes, Problem
 from foldgui.base.text import listing, mark
 from foldgui.data import arrays
 from foldgui.data.column import Column, Kind, Role, number_matrix
+from foldgui.data.doubts import QUESTIONS, Doubt
 from foldgui.data.options import Source
 from foldgui.data.relations import BY_COLUMN, GROUPINGS, Grouping, RelatedRows, Relations, relations_of
 
@@ -49,6 +50,7 @@ class Dataset:
     odd_rows: tuple[int, ...] = ()  # for their features
     doubted_rows: tuple[int, ...] = ()  # for their target, so that each part of a validation must pick its own
     notes: Notes = ()  # what reading the file found
+    doubts: tuple[Doubt, ...] = ()  # about how it was read, until the user settles them
     defaults: Defaults = Defaults()
     # For each column, the old name of a class and its new one, so that a second file is renamed alike.
     renamed_classes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
@@ -119,6 +121,16 @@ class Dataset:
 
     def has(self, name: str) -> bool:
         return name in self._by_name
+
+    @property
+    def questions(self) -> Notes:
+        """One for each doubt, in the order in which to ask them."""
+        return tuple(doubt.question() for kind in QUESTIONS for doubt in self.doubts if doubt.kind == kind)
+
+    def dismissing(self, kind: str) -> "Dataset":
+        """The guess stands, and the first question of this kind is not asked again."""
+        first = next((doubt for doubt in self.doubts if doubt.kind == kind), None)
+        return replace(self, doubts=tuple(doubt for doubt in self.doubts if doubt is not first))
 
     def row_name(self, row: int) -> str:
         """What users call a row: its ID, or else its number from 1."""

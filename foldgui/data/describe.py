@@ -4,12 +4,23 @@ from typing import Any
 
 import numpy as np
 
+from foldgui.base.problem import Problem
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 
 
 def describe(data: Dataset) -> dict[str, Any]:
-    return {"rows": len(data), "columns": list(map(_column, data.columns)), "notes": list(map(str, data.notes))}
+    doubt = data.relations.doubt
+    return {
+        "rows": len(data),
+        "columns": list(map(_column, data.columns)),
+        "notes": list(map(str, data.notes)),
+        "questions": [_question(question) for question in (*data.questions, *([doubt.question()] if doubt else []))],
+    }
+
+
+def _question(question: Problem) -> dict[str, Any]:
+    return {"name": question.name, "question": str(question), "answers": list(map(str, question.replies))}
 
 
 def _column(column: Column) -> dict[str, Any]:

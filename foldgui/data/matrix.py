@@ -120,7 +120,7 @@ def table_matrix(data: Dataset, *, needs_target: bool = False, progress: Progres
         test_x=_take(matrix, test_rows, progress),
         has_gaps=has_gaps,
         zeros=zeros,
-        notes=tuple(notes),
+        notes=(*notes, *data.questions),
     )
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldgui.base.text import mark
+from foldgui.base.problem import Problem, Reply
+from foldgui.base.text import brief, mark
 from foldgui.base.threads import serial_blas
 from foldgui.data import evidence
 from foldgui.data.column import Column
@@ -31,6 +32,24 @@ MOST_INTERLEAVED = 0.2  # of the test rows that may lie next to a training row i
 class Grouping(NamedTuple):
     how: str = "auto"  # a key of GROUPINGS
     column: str = ""
+
+    def question(self) -> Problem:
+        """For a grouping that the data only hint at."""
+        decline = Reply(mark("No"), "with_grouping", ("copies",))
+        name = brief(self.column)
+        if self.how == "time":
+            question = Problem(
+                "ask_time",
+                "Rows that are close in {name} are alike, which may flatter the score. Is it time?",
+                name=name,
+            )
+            return question.asking(Reply(mark("Yes, hold out blocks of it"), "with_grouping", tuple(self)), decline)
+        question = Problem(
+            "ask_grouping",
+            "Rows with the same {name} are alike, which may flatter the score. Must it hold for a new {name}?",
+            name=name,
+        )
+        return question.asking(Reply(mark("Yes, keep them together"), "with_grouping", tuple(self)), decline)
 
 
 class RelatedRows(NamedTuple):

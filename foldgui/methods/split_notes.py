@@ -3,12 +3,10 @@
 from foldgui.base.problem import Notes, Problem, Reply
 from foldgui.base.text import brief, mark
 from foldgui.data.dataset import Dataset
-from foldgui.data.relations import Grouping
 from foldgui.methods.space import Space
 
 _SPLIT_FREELY = Reply(mark("Split row by row"), "with_grouping", ("none",))
 _TRUST_TEST_ROWS = Reply(mark("Count them"), "with_grouping", ("none",))
-_DECLINE = Reply(mark("No"), "with_grouping", ("copies",))
 
 
 def split_notes(space: Space) -> Notes:
@@ -25,7 +23,7 @@ def split_notes(space: Space) -> Notes:
     elif groups.has_copies:
         n_copies = len(groups.of_rows) - len(groups.strata)
         notes.append(Problem("copies", "{n:,} rows are copies of others, and stay with them in splits.", n=n_copies))
-    questions = [grouping_question(relations.doubt)] if relations.doubt else []
+    questions = [relations.doubt.question()] if relations.doubt else []
     return (*(note.offering(_SPLIT_FREELY) for note in notes), *related_notes(space.data), *questions)
 
 
@@ -48,18 +46,3 @@ def related_notes(data: Dataset) -> Notes:
             )
         )
     return tuple(note.offering(_TRUST_TEST_ROWS) for note in notes)
-
-
-def grouping_question(doubt: Grouping) -> Problem:
-    name = brief(doubt.column)
-    if doubt.how == "time":
-        question = Problem(
-            "ask_time", "Rows that are close in {name} are alike, which may flatter the score. Is it time?", name=name
-        )
-        return question.asking(Reply(mark("Yes, hold out blocks of it"), "with_grouping", tuple(doubt)), _DECLINE)
-    question = Problem(
-        "ask_grouping",
-        "Rows with the same {name} are alike, which may flatter the score. Must it hold for a new {name}?",
-        name=name,
-    )
-    return question.asking(Reply(mark("Yes, keep them together"), "with_grouping", tuple(doubt)), _DECLINE)

@@ -14,6 +14,7 @@ SCRIPTED_EDITS = (
     "with_gap_rule",
     "with_split",
     "with_grouping",
+    "dismissing",
     "leaving_out",
     "setting_aside",
     "with_test",

@@ -16,6 +16,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.settings import specs
 from foldgui.data.column import KINDS, ROLES, Column
 from foldgui.data.dataset import Dataset, Defaults
+from foldgui.data.doubts import Doubt
 from foldgui.data.options import ImportOptions, Source
 from foldgui.data.relations import Grouping
 from foldgui.project.lab_progress import Answer, AnswerKey, LabProgress
@@ -152,6 +153,7 @@ def _data_as_json(data: Dataset) -> Json:
         "odd_rows": data.odd_rows,
         "doubted_rows": data.doubted_rows,
         "notes": [[note.name, str(note)] for note in data.notes],
+        "doubts": [doubt._asdict() for doubt in data.doubts],
         "defaults": data.defaults._asdict(),
         "renamed_classes": data.renamed_classes,
         "is_sample": data.is_sample,
@@ -184,6 +186,7 @@ def _data_from_json(saved: Json, arrays: Mapping[str, np.ndarray]) -> Dataset:
         odd_rows=_rows_among(saved["odd_rows"], left_out),
         doubted_rows=_rows_among(saved["doubted_rows"], left_out),
         notes=tuple(Problem(kind, "{text}", text=text) for kind, text in map(texts, saved["notes"])),
+        doubts=tuple(map(_doubt_from_json, saved["doubts"])),
         defaults=defaults,
         renamed_classes=saved["renamed_classes"],
         is_sample=bool(saved["is_sample"]),
@@ -196,6 +199,12 @@ def _data_from_json(saved: Json, arrays: Mapping[str, np.ndarray]) -> Dataset:
     grouping = Grouping(**saved["grouping"])
     require(not grouping.column or data.has(grouping.column))
     return data.with_gap_rule(saved["gap_rule"]).with_grouping(*grouping)
+
+
+def _doubt_from_json(saved: Json) -> Doubt:
+    doubt = Doubt(saved["kind"], texts(saved["columns"]), texts(saved["values"]))
+    doubt.question()  # which fails unless it has what its kind needs
+    return doubt
 
 
 def _rows_among(saved: Iterable[Any], mask: np.ndarray) -> tuple[int, ...]:

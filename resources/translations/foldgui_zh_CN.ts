@@ -275,6 +275,10 @@
 <translation>任意一列，或 K均值面板的聚类。</translation>
 </message>
 <message>
+<source>Are the samples in the columns of this table?</source>
+<translation />
+</message>
+<message>
 <source>Arrows</source>
 <translation>箭头数</translation>
 </message>
@@ -813,6 +817,10 @@ Weight α: {weight:.4g}</source>
 <translation>距离 / 平均距离</translation>
 </message>
 <message>
+<source>Does {code} mean “missing” in {names}?</source>
+<translation />
+</message>
+<message>
 <source>Dots per inch</source>
 <translation>分辨率（dpi）</translation>
 </message>
@@ -1321,6 +1329,10 @@ Weight α: {weight:.4g}</source>
 <translation>{names} 中有 {n:,} 个值（如“{example}”）已按其界限读取。</translation>
 </message>
 <message>
+<source>In {name}, is “{rare}” the same as “{usual}”?</source>
+<translation />
+</message>
+<message>
 <source>Invert the selection</source>
 <translation>反选</translation>
 </message>
@@ -1775,6 +1787,22 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>No training rows are left. Bring rows back, or fill their gaps.</source>
 <translation>没有剩下训练行。请恢复一些行，或填补缺失值。</translation>
+</message>
+<message>
+<source>No, in the rows</source>
+<translation />
+</message>
+<message>
+<source>No, it is a value</source>
+<translation />
+</message>
+<message>
+<source>No, keep them apart</source>
+<translation />
+</message>
+<message>
+<source>No, not measured</source>
+<translation />
 </message>
 <message>
 <source>Noise mean</source>
@@ -3633,6 +3661,10 @@ Weight α: {weight:.4g}</source>
 <translation>保留了什么</translation>
 </message>
 <message>
+<source>Which column is to be predicted?</source>
+<translation />
+</message>
+<message>
 <source>Which component to draw.</source>
 <translation>画哪个主成分。</translation>
 </message>
@@ -3705,8 +3737,28 @@ Weight α: {weight:.4g}</source>
 <translation>是，按时段留出</translation>
 </message>
 <message>
+<source>Yes, it is a gap</source>
+<translation />
+</message>
+<message>
 <source>Yes, keep them together</source>
 <translation>是，不要拆开</translation>
+</message>
+<message>
+<source>Yes, merge them</source>
+<translation />
+</message>
+<message>
+<source>Yes, turn it</source>
+<translation />
+</message>
+<message>
+<source>Yes: use 0</source>
+<translation />
+</message>
+<message>
+<source>Yes: use half the least value</source>
+<translation />
 </message>
 <message>
 <source>Your answer</source>
@@ -4073,8 +4125,16 @@ Weight α: {weight:.4g}</source>
 <translation>{names}，另有 {n:,} 个</translation>
 </message>
 <message>
+<source>{names} is blank throughout the class {name}. Does a blank mean that nothing was found?</source>
+<translation />
+</message>
+<message>
 <source>{names} mixes units ({example}), so it was read as text.</source>
 <translation>{names} 混用了不同单位（{example}），因此按文本读取。</translation>
+</message>
+<message>
+<source>{name}</source>
+<translation />
 </message>
 <message>
 <source>{name} (scaled)</source>

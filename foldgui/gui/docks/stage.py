@@ -87,7 +87,9 @@ class Stage(QStackedWidget):
         self.figure.set_selection(self._workspace.selection)
         told = [note for note in picture.notes if not note.is_question]
         self._say(sentences(picture.sentence, picture.hint, *told))
-        self.question.ask(next((note for note in picture.notes if note.is_question), None))
+        # Those about the data stand even where there is no picture, as their answer may bring one.
+        questions = [*self._workspace.data.questions, *(note for note in picture.notes if note.is_question)]
+        self.question.ask(questions[0] if questions else None)
         self.replies.offer(next((note.replies for note in told[::-1] if note.replies), ()))
         self._offer(self.remedy, next((REMEDIES[n.name] for n in picture.notes[::-1] if n.name in REMEDIES), None))
 

@@ -54,6 +54,7 @@ class Documents(QObject):
         self._banner = banner
         self._saving = saving
         self._autosave = autosave
+        workspace.reread_wanted.connect(self._reread)
 
     def choose(self, folder: bool = False) -> None:
         if path := basic.ask_path(self._window, tr("Open"), folder=folder):
@@ -102,6 +103,9 @@ class Documents(QObject):
         """`changes` are to the import options."""
         if source := self._workspace.data.source:
             self._reload_from(partial(read, source.origin, replace(source.asked, **changes)))
+
+    def _reread(self, option: str, value: object) -> None:
+        self.reload(**{option: value})
 
     def import_options(self) -> None:
         source = self._workspace.data.source

@@ -11,6 +11,7 @@ from foldgui.base.problem import Problem, Reply
 from foldgui.base.text import tr
 from foldgui.data import painting
 from foldgui.data.dataset import Dataset
+from foldgui.data.doubts import REREAD
 from foldgui.gui.figure.look import Look
 from foldgui.gui.state.commands import Command
 from foldgui.labs.checking import Check
@@ -26,6 +27,7 @@ class Workspace(QObject):
     refused = Signal(object)  # a Problem, for the banner
     told = Signal(str)  # for the status bar
     command_wanted = Signal(str)
+    reread_wanted = Signal(str, object)  # an import option, and its new value
 
     def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)
@@ -135,7 +137,10 @@ class Workspace(QObject):
         return True
 
     def reply(self, reply: Reply) -> None:
-        self.edit(lambda work: work.regrouped(reply.edit, *reply.arguments))
+        if reply.edit == REREAD:
+            self.reread_wanted.emit(*reply.arguments)
+        else:
+            self.edit(lambda work: work.regrouped(reply.edit, *reply.arguments))
 
     def seal(self) -> None:
         self.dragging = False
