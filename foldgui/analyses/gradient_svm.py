@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses.analysis import Analysis
-from foldgui.analyses.predicting import Classifier, headline
+from foldgui.analyses.predicting import Classifier
 from foldgui.analyses.result import Table
 from foldgui.analyses.settings import AfterFold, device_setting, played_setting
 from foldgui.base.problem import Problem
@@ -172,7 +172,7 @@ class GradientResult(Classifier):
         return self._state() if self._is_at_end and not self.is_scored else None
 
     def finding(self) -> str:
-        return sentences(self._state(), headline(self.performance, self.held_out()) if self._is_at_end else "")
+        return sentences(self._state(), self.score_sentence() if self._is_at_end else "")
 
     @property
     def _is_at_end(self) -> bool:

@@ -263,19 +263,20 @@ class KnnResult(Predictor):
         if not self.finished:
             return tr("Searching; the curves firm up as rows come in.")
         score = headline(self.performance, self.held_out, self.k - 1, is_corrected=self.k_max > 1)
-        at_k = tr("That is at K = {k}.", k=self.k) if self.k != self.best_k else ""
-        if self.best_k and self.validation:
-            k = self.best_k
-            peak = tr(
-                "Validation picks K = {k}, where its curve reads {score}.", k=k, score=self._plain(self.validation, k)
-            )
-        else:
-            k = int(np.nan_to_num(metrics.scores(self.held_out)).argmax()) + 1
-            peak = tr(
-                "The test curve peaks at K = {k}: {score}. Choosing K by this peak would flatter.",
-                k=k,
-                score=self._plain(self.held_out, k),
-            )
+        curves = [(tr("validation"), self.validation), (tr("test"), self.test)]
+        readings = tr(", ").join(f"{name} {self._plain(curve, self.k)}" for name, curve in curves if curve)
+        if self.k == self.best_k:
+            at_k = tr("Validation picks K = {k}, where the curves read: {readings}.", k=self.k, readings=readings)
+            return sentences(score, at_k)
+        at_k = tr("That is at K = {k}, where the curves read: {readings}.", k=self.k, readings=readings)
+        if self.best_k:
+            return sentences(score, at_k, tr("Validation picks K = {k}.", k=self.best_k))
+        k = int(np.nan_to_num(metrics.scores(self.held_out)).argmax()) + 1
+        peak = tr(
+            "The test curve peaks at K = {k}: {score}. Choosing K by this peak would flatter.",
+            k=k,
+            score=self._plain(self.held_out, k),
+        )
         return sentences(score, at_k, peak)
 
     def _plain(self, curve: Predictions, k: int) -> str:

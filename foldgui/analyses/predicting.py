@@ -127,6 +127,14 @@ class Classifier(Predictor):
         """The plain accuracy; None for rows that a model made or picked."""
         return None if self.space.data.is_derived else float(scores(self.validation())[0])
 
+    def score_sentence(self, is_corrected: bool = False) -> str:
+        """The headline, and the plain score if that is another."""
+        held_out = self.held_out()
+        plain = scores(held_out)[0]
+        is_same = np.isclose(plain, self.performance.value)
+        aside = "" if is_same else tr("The plain accuracy is {score:.2%}.", score=plain)
+        return sentences(headline(self.performance, held_out, is_corrected=is_corrected), aside)
+
     def score_summary(self) -> dict[str, Any]:
         return {
             "performance": self.performance.summary(),
@@ -147,7 +155,10 @@ def headline(estimate: Estimate, held_out: Predictions, candidate: int = 0, is_c
         measure=estimate.measure,
         target=brief(target.name),
         where=where,
-        **{name: estimate.number(getattr(estimate, name)) for name in ("value", "low", "high", "baseline")},
+        value=estimate.number(estimate.value, decimals=2),
+        low=estimate.number(estimate.low),
+        high=estimate.number(estimate.high),
+        baseline=estimate.number(estimate.baseline),
     )
     missed = [target.levels[code] for code in never_found(held_out, candidate)]
     return sentences(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses.analysis import Analysis, FollowUp
-from foldgui.analyses.predicting import Classifier, headline, prediction_table
+from foldgui.analyses.predicting import Classifier, prediction_table
 from foldgui.analyses.result import Result, Table, row_columns
 from foldgui.analyses.settings import AfterFold, device_setting, gamma_setting
 from foldgui.base.problem import Problem
@@ -187,8 +187,7 @@ class SvmResult(Classifier):
         return None if self.is_scored else self._counted()
 
     def finding(self) -> str:
-        score = headline(self.performance, self.held_out(), is_corrected=bool(self.analysis.tuned))
-        return sentences(score, self._counted())
+        return sentences(self.score_sentence(is_corrected=bool(self.analysis.tuned)), self._counted())
 
     def _counted(self) -> str:
         return tr("{n:,} of {rows:,} training rows are support vectors.", n=len(self.support), rows=len(self.space.x))

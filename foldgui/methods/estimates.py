@@ -55,8 +55,8 @@ class Estimate:
     def measure(self) -> str:
         return {"accuracy": tr("Accuracy"), "balanced_accuracy": tr("Balanced accuracy"), "r2": "R²"}[self.metric]
 
-    def number(self, value: float) -> str:
-        return f"{value:.3f}".replace("-", "−") if self.metric == "r2" else f"{value:.1%}"
+    def number(self, value: float, decimals: int = 1) -> str:
+        return f"{value:.3f}".replace("-", "−") if self.metric == "r2" else f"{value:.{decimals}%}"
 
     def brief(self) -> str:
         return f"R² {self.number(self.value)}" if self.metric == "r2" else self.number(self.value)

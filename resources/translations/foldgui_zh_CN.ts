@@ -276,7 +276,7 @@
 </message>
 <message>
 <source>Are the samples in the columns of this table?</source>
-<translation />
+<translation>这个表格是每列一个样本吗？</translation>
 </message>
 <message>
 <source>Arrows</source>
@@ -818,7 +818,7 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>Does {code} mean “missing” in {names}?</source>
-<translation />
+<translation>{names} 中的 {code} 表示缺失吗？</translation>
 </message>
 <message>
 <source>Dots per inch</source>
@@ -1330,7 +1330,7 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>In {name}, is “{rare}” the same as “{usual}”?</source>
-<translation />
+<translation>{name} 中的“{rare}”和“{usual}”是同一类吗？</translation>
 </message>
 <message>
 <source>Invert the selection</source>
@@ -1790,19 +1790,19 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>No, in the rows</source>
-<translation />
+<translation>不，每行一个</translation>
 </message>
 <message>
 <source>No, it is a value</source>
-<translation />
+<translation>不，是真实值</translation>
 </message>
 <message>
 <source>No, keep them apart</source>
-<translation />
+<translation>不，分开</translation>
 </message>
 <message>
 <source>No, not measured</source>
-<translation />
+<translation>不，是未测量</translation>
 </message>
 <message>
 <source>Noise mean</source>
@@ -2853,8 +2853,8 @@ Weight α: {weight:.4g}</source>
 <translation>文字大小保持不变。</translation>
 </message>
 <message>
-<source>That is at K = {k}.</source>
-<translation>此时 K = {k}。</translation>
+<source>That is at K = {k}, where the curves read: {readings}.</source>
+<translation>此时 K = {k}，曲线在此处为：{readings}。</translation>
 </message>
 <message>
 <source>That is close. Give more digits.</source>
@@ -3063,6 +3063,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The pinned curves are damaged.</source>
 <translation>固定的曲线已损坏。</translation>
+</message>
+<message>
+<source>The plain accuracy is {score:.2%}.</source>
+<translation>普通准确率为 {score:.2%}。</translation>
 </message>
 <message>
 <source>The plane leaves {n:,} of {rows:,} rows on the wrong side.</source>
@@ -3569,8 +3573,12 @@ Weight α: {weight:.4g}</source>
 <translation>验证至少需要两个训练行。</translation>
 </message>
 <message>
-<source>Validation picks K = {k}, where its curve reads {score}.</source>
-<translation>验证选出 K = {k}，验证曲线在此处为 {score}。</translation>
+<source>Validation picks K = {k}, where the curves read: {readings}.</source>
+<translation>验证选出 K = {k}，曲线在此处为：{readings}。</translation>
+</message>
+<message>
+<source>Validation picks K = {k}.</source>
+<translation>验证选出 K = {k}。</translation>
 </message>
 <message>
 <source>Value</source>
@@ -3662,7 +3670,7 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>Which column is to be predicted?</source>
-<translation />
+<translation>要预测哪一列？</translation>
 </message>
 <message>
 <source>Which component to draw.</source>
@@ -3738,7 +3746,7 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>Yes, it is a gap</source>
-<translation />
+<translation>是，是缺失值</translation>
 </message>
 <message>
 <source>Yes, keep them together</source>
@@ -3746,19 +3754,19 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>Yes, merge them</source>
-<translation />
+<translation>是，合并</translation>
 </message>
 <message>
 <source>Yes, turn it</source>
-<translation />
+<translation>是，转置</translation>
 </message>
 <message>
 <source>Yes: use 0</source>
-<translation />
+<translation>是：用 0</translation>
 </message>
 <message>
 <source>Yes: use half the least value</source>
-<translation />
+<translation>是：用最小值的一半</translation>
 </message>
 <message>
 <source>Your answer</source>
@@ -3957,6 +3965,10 @@ Weight α: {weight:.4g}</source>
 <translation>试用每个面板、读取器、导出方式和语言</translation>
 </message>
 <message>
+<source>validation</source>
+<translation>验证</translation>
+</message>
+<message>
 <source>what to do with rows that have gaps</source>
 <translation>如何处理有缺失的行</translation>
 </message>
@@ -4126,7 +4138,7 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>{names} is blank throughout the class {name}. Does a blank mean that nothing was found?</source>
-<translation />
+<translation>{names} 在类别 {name} 中全是空白。空白表示未检出吗？</translation>
 </message>
 <message>
 <source>{names} mixes units ({example}), so it was read as text.</source>
@@ -4134,7 +4146,7 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>{name}</source>
-<translation />
+<translation>{name}</translation>
 </message>
 <message>
 <source>{name} (scaled)</source>

@@ -162,5 +162,5 @@ def test_balanced_scores_are_called_so_and_are_in_the_summary():
     y = np.minimum(y, 1)
     result = fg.KnnSweep(balanced=True).run(split(x, y, 150))
     expected = metrics.balanced_accuracy_score(y[150:], result.predict(fg.Dataset.from_arrays(x[150:])))
-    assert f"Balanced accuracy for y: {expected:.1%}" in result.finding()
+    assert f"Balanced accuracy for y: {expected:.2%}" in result.finding()
     assert result.summary()["balanced_test_score"] == pytest.approx(expected)

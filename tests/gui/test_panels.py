@@ -187,7 +187,7 @@ def test_the_score_belongs_to_the_model_that_is_drawn(ui, sample):
     ui.view("svm/boundary")
     for plane, analysis, words in (("components", fg.Svm(fold=2), "fitted anew"), ("slice", fg.Svm(), "slice")):
         ui.set(plane=plane)
-        assert f"{analysis.run(sample('penguins')).performance.value:.1%}" in ui.sentence
+        assert f"{analysis.run(sample('penguins')).performance.value:.2%}" in ui.sentence
         assert words in ui.sentence
 
 

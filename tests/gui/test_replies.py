@@ -16,7 +16,7 @@ def test_one_click_splits_replicates_and_undo_joins_them_again(ui, tmp_path):
     ui.view("svm/scores")
     assert "same Plant stay together" in ui.sentence
     ui.press("Split row by row")
-    assert "Accuracy for class: 100.0%" in ui.sentence
+    assert "Accuracy for class: 100.00%" in ui.sentence
     ui.command("undo")
     assert "not measurably better than guessing" in ui.sentence
 

@@ -203,7 +203,7 @@ def test_painted_points_are_a_data_set_like_any_other(ui):
     ui.drag(ui.at(0, 2))
     assert len(ui.workspace.data) == 13
     ui.view("svm/boundary")
-    assert "Accuracy for class: 100.0%" in ui.sentence
+    assert "Accuracy for class: 100.00%" in ui.sentence
     ui.command("undo")
     ui.command("undo")
     assert len(ui.workspace.data) == 7  # a stroke is one step

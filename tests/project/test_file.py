@@ -16,7 +16,8 @@ from foldgui.project.file import Project, open_project, save
 from foldgui.project.lab_progress import Answer
 from foldgui.project.migrations import VERSION
 from foldgui.project.recipe import DataEdit
-from foldgui.project.work import Work
+from foldgui.project.script import script
+from foldgui.project.work import Work, work_on
 
 
 def saved(data, path):
@@ -85,6 +86,30 @@ def test_the_frozen_version_3_file_opens_whole():
     assert (work.set_up_for, progress.lab, progress.step, progress.student) == ("2-pca/2", "2-pca", 1, "学生 7")
     assert progress.answers == {("2-pca", 2, "answer"): Answer("PCA", "How many?", "2", True, 4, 2, True, -1)}
     assert progress.shelved_notes == {"iris": {"pca": "kept"}}
+
+
+def test_the_frozen_version_4_file_opens_whole():
+    work = open_project(ROOT / "tests" / "frozen" / "version-4.foldgui").work
+    data = work.data
+    assert (data.grouping, data.dismissed_ids) == (("column", "id"), ("id",))
+    assert (data.odd_rows, data.doubted_rows, data.left_out.sum()) == ((2, 4), (5,), 5)
+    assert (work.analysis("svm").tuned, work.analysis("svm").c) == (True, 10)
+
+
+def test_a_logarithm_that_was_saved_with_a_shift_keeps_it(tmp_path):
+    (tmp_path / "t.csv").write_text("a,b\n0,1\n0.5,3\n2,2\n7,9\n")
+    work = work_on(fg.load(tmp_path / "t.csv"), tmp_path / "t.csv").edited("with_log", ["a", "b"], True)
+    save(Project(work), tmp_path / "p.foldgui")
+
+    def as_version_3(document):
+        document["version"] = 3
+        document["data"]["columns"][0]["log_shift"] = 1.0
+
+    work = open_project(rewritten(tmp_path / "p.foldgui", as_version_3, tmp_path / "q.foldgui")).work
+    names = {}
+    exec(script(work, fg.Pca(scale="none"), work.data), names)
+    for space in (fg.Pca(scale="none").run(work.data).space, names["result"].space):
+        np.testing.assert_allclose(space.x, np.log10([[1, 1], [1.5, 3], [3, 2], [8, 9]]))
 
 
 def test_every_format_has_a_frozen_file():

@@ -17,6 +17,7 @@ from foldgui.gui.widgets.prose import Prose, typeset
 PAGES = (
     "window",
     "data",
+    "scores",
     "pca",
     "kmeans",
     "knn",
