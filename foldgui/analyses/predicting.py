@@ -183,7 +183,7 @@ def prediction_table(space: Space, predictions: Predictions, candidate: int = 0)
 def _remark(filled: np.ndarray, unseen: np.ndarray) -> str:
     """Both hold the names of features."""
     return sentences(
-        tr("Filled with the training mean: {names}.", names=listing(filled)) if len(filled) else "",
+        tr("Gaps were filled: {names}.", names=listing(filled)) if len(filled) else "",
         tr("A value never seen in training: {names}.", names=listing(unseen)) if len(unseen) else "",
     )
 

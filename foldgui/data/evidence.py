@@ -16,7 +16,9 @@ NEARLY_CONSTANT = 0.7  # the target's agreement within groups; it allows about o
 # How often a row's nearest neighbour is of its own group, beyond chance.
 SHARING_THAT_LEAKS = 0.1  # with a constant target, that adds five points to a coin flip
 SHARING_TO_ASK = 0.5
-MOST_UNEVEN = 0.1  # the spread of a design's group sizes, over their mean
+# The spread of the groups' sizes over their mean, above which a feature is a measurement, such as an engine's power.
+MOST_UNEVEN_REPLICATES = 0.7  # one to ten rows each give 0.52
+MOST_UNEVEN_DESIGN = 0.1  # where the target varies
 SAMPLE_ROWS = 600  # they tell a share to within four points
 MOST_OF_A_GROUP = 40  # rows in the sample, so that it has at least 15 groups
 SAMPLE_COLUMNS = 100
@@ -54,7 +56,8 @@ def of_replicates(column: Column, features: Sequence[Column], target: Column, ro
     is_constant = agreement_within(target, rows, groups) >= NEARLY_CONSTANT
     if is_constant and _only_renames(target, rows, groups):
         return Evidence.NONE
-    if not is_constant and column.role == "feature" and not _is_designed(groups, sizes):
+    most_uneven = MOST_UNEVEN_REPLICATES if is_constant else MOST_UNEVEN_DESIGN
+    if column.role == "feature" and not _is_designed(groups, sizes, most_uneven):
         return Evidence.NONE
     sample = _whole_groups(groups, sizes)
     others = [feature for feature in _spaced(features) if feature is not column]
@@ -79,10 +82,10 @@ def _only_renames(target: Column, rows: np.ndarray, groups: np.ndarray) -> bool:
     return bool(np.mean(groups_in_class[classes] < 2) > 0.25)
 
 
-def _is_designed(groups: np.ndarray, sizes: np.ndarray) -> bool:
+def _is_designed(groups: np.ndarray, sizes: np.ndarray, most_uneven: float) -> bool:
     """Subjects have about as many rows each, or lie in runs. The values of a measurement do neither."""
     n_runs = np.count_nonzero(np.diff(groups)) + 1
-    return bool(sizes.std() <= MOST_UNEVEN * sizes.mean() or n_runs <= 2 * len(sizes))
+    return bool(sizes.std() <= most_uneven * sizes.mean() or n_runs <= 2 * len(sizes))
 
 
 def _whole_groups(groups: np.ndarray, sizes: np.ndarray) -> np.ndarray:

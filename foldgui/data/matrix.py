@@ -10,16 +10,19 @@ from functools import cached_property
 
 import numpy as np
 
-from foldgui.base.problem import Notes, Problem
+from foldgui.base.problem import Notes, Problem, Reply
 from foldgui.base.progress import Progress, silent
-from foldgui.base.text import listing
+from foldgui.base.text import listing, mark
 from foldgui.base.threads import for_each, row_spans
+from foldgui.data.agreement import agreement_within
 from foldgui.data.arrays import may_have_gaps, mostly_empty
 from foldgui.data.column import Column, number_matrix
 from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_cells
 from foldgui.data.splits import Groups
 
+LOW_RULES = ("half-minimum", "zero")  # for gaps that mean that nothing was found
+MOST_OFFERED_LEVELS = 50  # of an unused category that one click makes a feature
 MOST_DROPPED = 0.1  # the share of rows that gaps may cost before they are filled instead
 
 
@@ -51,6 +54,27 @@ class TableMatrix:
     @cached_property
     def test_groups(self) -> Groups:
         return self.data.relations.groups(self.test_rows)
+
+    def low_fills(self) -> np.ndarray:
+        """What a gap becomes in each column of `x` under a rule that fills low, (columns,); NaN for the mean.
+
+        Half the least value means nothing in a category, or in a column that has negative values.
+        """
+        fills = np.full(len(self.names), np.nan)
+        if self.data.gap_rule not in LOW_RULES:
+            return fills
+        starts = np.cumsum([0, *(n_encoded([feature]) for feature in self.data.features)])
+        for start, feature in zip(starts, self.data.features):
+            if feature.kind != "number":
+                continue
+            values = feature.values[self.rows]
+            if self.data.gap_rule == "half-minimum" and np.any(values < 0):
+                continue
+            fill = _half_least(values) if self.data.gap_rule == "half-minimum" else 0.0
+            if feature.log_shift is not None:
+                fill = np.log10(fill + feature.log_shift or self.zeros[feature.name])
+            fills[start] = fill
+        return fills
 
     @cached_property
     def categories(self) -> tuple[slice, ...]:
@@ -147,21 +171,33 @@ def _left_out_notes(data: Dataset) -> list[Problem]:
     said = set(empty)
     if unused := [column for column in ignored if column not in said]:
         names = listing((column.name for column in unused), 3)
-        notes.append(
-            Problem("unused_columns", "{n:,} {n:column|columns} not used: {names}.", n=len(unused), names=names)
-        )
+        note = Problem("unused_columns", "{n:,} {n:column|columns} not used: {names}.", n=len(unused), names=names)
+        usable = [column.name for column in unused if _could_be_feature(column, data)]
+        label = mark("Use them") if len(usable) == len(unused) > 1 else mark("Use {name}")
+        reply = Reply(label, "with_role", (usable, "feature"), listing(usable, 2))
+        notes.append(note.offering(reply) if usable else note)
     return notes
+
+
+def _could_be_feature(column: Column, data: Dataset) -> bool:
+    """Texts and dates say nothing as categories, and a column that only renames the classes would give them away."""
+    if column.kind not in ("number", "category") or len(column.levels) > MOST_OFFERED_LEVELS:
+        return False
+    if not data.target or not data.target.levels or not column.levels:
+        return True
+    rows = np.flatnonzero(~column.gaps & ~data.target.gaps)[:: max(len(data) // 5000, 1)]
+    return not len(rows) or agreement_within(data.target, rows, column.values[rows]) < 1
 
 
 def _stand_ins_for_zero(data: Dataset, rows: np.ndarray) -> dict[str, float]:
     """For each logged feature, half its least positive value among the training `rows`."""
-    found = {}
-    for column in data.features:
-        if column.log_shift is not None:
-            values = column.values[rows].astype(np.float64)
-            positive = values[np.isfinite(values) & (values > 0)]
-            found[column.name] = float(positive.min()) / 2 if len(positive) else 1.0
-    return found
+    return {c.name: _half_least(c.values[rows]) for c in data.features if c.log_shift is not None}
+
+
+def _half_least(values: np.ndarray) -> float:
+    """Of those that are positive; any positive number will do if none is."""
+    positive = values[np.isfinite(values) & (values > 0)]
+    return float(positive.min()) / 2 if len(positive) else 1.0
 
 
 def _zeros_notes(data: Dataset, usable: np.ndarray) -> list[Problem]:
@@ -205,7 +241,13 @@ def _settle_gaps(
     if n := int(dropped.sum()):
         notes.append(Problem("gaps_dropped", "{n:,} {n:row|rows} with gaps left out.", n=n))
     n_filled = int((incomplete & ~dropped).sum())
-    if n_filled:
+    if n_filled and data.gap_rule == "zero":
+        notes.append(Problem("gaps_filled", "Gaps in {n:,} {n:row|rows} filled with 0.", n=n_filled))
+    elif n_filled and data.gap_rule == "half-minimum":
+        notes.append(
+            Problem("gaps_filled", "Gaps in {n:,} {n:row|rows} filled with half the least training value.", n=n_filled)
+        )
+    elif n_filled:
         notes.append(Problem("gaps_filled", "Gaps in {n:,} {n:row|rows} filled with the training means.", n=n_filled))
     return usable & ~dropped, n_filled > 0
 

@@ -12,21 +12,22 @@ from foldgui.base.registry import Registry
 from foldgui.base.text import mark
 from foldgui.base.threads import for_each, in_parallel, row_spans, serial_blas, spans
 from foldgui.data.limits import MAX_VALUE
+from foldgui.data.matrix import TableMatrix
 from foldgui.methods.steps import Step, Training, Transform
 
 SCALINGS = Registry[Step]()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class MeanFilling(Transform):
-    """Gaps become the training means. These are found when the first gap is met, as most tables have none."""
+class Filling(Transform):
+    """Gaps become the training means, or low values. These are found when the first gap is met, as most have none."""
 
-    training_x: np.ndarray
+    table: TableMatrix
 
     def transform(self, x: np.ndarray, progress: Progress = silent) -> np.ndarray:
         check_size(x)
         present = np.isfinite(x)
-        return x if present.all() else np.where(present, x, self.means)
+        return x if present.all() else np.where(present, x, self.fills)
 
     def inverse(self, x: np.ndarray) -> np.ndarray:
         return x
@@ -36,9 +37,13 @@ class MeanFilling(Transform):
         return len(self.names)
 
     @cached_property
-    def means(self) -> np.ndarray:
+    def fills(self) -> np.ndarray:
+        low = self.table.low_fills()
+        return np.where(np.isnan(low), self._means(), low)
+
+    def _means(self) -> np.ndarray:
         """Of each column's finite values, (columns,); 0 if it has none."""
-        x = self.training_x
+        x = self.table.x
         present = np.isfinite(x)
         # Measured from a value of its own, a constant column's mean is that value exactly.
         first = x[present.argmax(axis=0), np.arange(x.shape[1])]

@@ -16,7 +16,7 @@ from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.data.matrix import TableMatrix, table_matrix
 from foldgui.methods.folds import Fold, PcaFold, Projection
-from foldgui.methods.scaling import MeanFilling, Scaled, check_size, constant_columns
+from foldgui.methods.scaling import Filling, Scaled, check_size, constant_columns
 from foldgui.methods.steps import Step, Training, Transform
 
 T = TypeVar("T")
@@ -225,7 +225,7 @@ def space_of(data: Dataset, steps: Sequence[Step], progress: Progress = silent, 
 
 
 def _filled(table: TableMatrix) -> Space:
-    filling = MeanFilling(names=table.names, training_x=table.x)
+    filling = Filling(names=table.names, table=table)
     x = table.x
     test_x = table.test_x
     if table.has_gaps:
@@ -237,5 +237,5 @@ def _filled(table: TableMatrix) -> Space:
     if not table.data.image_shape and len(x) > 1 and len(constant := constant_columns(x)):
         names = listing(table.names[index] for index in constant)
         note = Problem("constant_columns", "Constant, so of no use: {names}.", names=names)
-        filling = MeanFilling(names=table.names, training_x=table.x, notes=(note,))
+        filling = Filling(names=table.names, table=table, notes=(note,))
     return Space(table, (), None, filling, x, test_x)

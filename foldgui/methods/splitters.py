@@ -9,6 +9,7 @@ import numpy as np
 from foldgui.base.problem import Notes, Problem
 from foldgui.base.progress import Progress, silent
 from foldgui.data.dataset import Dataset
+from foldgui.data.matrix import LOW_RULES
 from foldgui.methods.space import Space, space_of
 from foldgui.methods.split_notes import related_notes
 from foldgui.methods.wrong_labels import most_doubtful
@@ -87,7 +88,8 @@ def with_only(data: Dataset, training_rows: np.ndarray, test_rows: np.ndarray) -
     test[test_rows] = True
     left_out = ~test
     left_out[training_rows] = False
-    return replace(data, test=test, left_out=left_out, gap_rule="fill", odd_rows=(), doubted_rows=())
+    gap_rule = data.gap_rule if data.gap_rule in LOW_RULES else "fill"
+    return replace(data, test=test, left_out=left_out, gap_rule=gap_rule, odd_rows=(), doubted_rows=())
 
 
 def has_fair_test_rows(data: Dataset, test_rows: np.ndarray) -> bool:

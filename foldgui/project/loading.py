@@ -12,7 +12,8 @@ from foldgui.base.text import listing
 from foldgui.data.dataset import Dataset
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers import read
-from foldgui.data.readers.roles import is_target_name
+from foldgui.data.readers.roles import with_subjects_as_ids
+from foldgui.data.readers.vocabulary import is_target_name
 from foldgui.data.samples import sample
 from foldgui.project.file import is_project, open_project
 
@@ -46,15 +47,7 @@ def load(
         data = read(source if isinstance(source, bytes) else Path(source), asked, progress)
         is_read = True
     data = with_given_roles(data, target, features)
-    return _with_subjects_as_ids(data, may_take_feature=features is None) if is_read else data
-
-
-def _with_subjects_as_ids(data: Dataset, may_take_feature: bool) -> Dataset:
-    """As a feature, a subject's number would give the class away where the subjects are sorted by it."""
-    column = data.relations.column if data.relations.how == "column" else None
-    if column is None or column.role == "id" or (column.role == "feature" and not may_take_feature):
-        return data
-    return data.with_role([column.name], "id")
+    return with_subjects_as_ids(data, may_take_feature=features is None) if is_read and target else data
 
 
 def with_given_roles(data: Dataset, target: str | None, features: Iterable[str] | None) -> Dataset:

@@ -20,6 +20,8 @@ from foldgui.data.options import ImportOptions, Source
 from foldgui.data.readers import arff, delimited, idx, images, libsvm, spss, variables, workbook
 from foldgui.data.readers.files import PIECE, as_utf8, opened, read_all, watched
 from foldgui.data.readers.result import Reading
+from foldgui.data.readers.roles import with_subjects_as_ids
+from foldgui.data.readers.suspect_cells import with_doubts
 
 Reader = Callable[[BinaryIO, ImportOptions, Progress], Reading]
 
@@ -36,7 +38,8 @@ def read(origin: Path | bytes, options: ImportOptions, progress: Progress = sile
         name = origin.name
         reading = _read_path(origin, options, progress)
         origin = origin.absolute()
-    return replace(reading.data, name=name, source=Source(origin, options, reading.used, reading.sheets))
+    data = replace(reading.data, name=name, source=Source(origin, options, reading.used, reading.sheets))
+    return with_subjects_as_ids(with_doubts(data))
 
 
 def _read_path(path: Path, options: ImportOptions, progress: Progress) -> Reading:

@@ -17,7 +17,7 @@ from foldgui.data.limits import check_memory
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers.numbers import GAPS, ND, UNDETECTED, Number, decimal_mark, is_gap, parse
 from foldgui.data.readers.remarks import Remarks
-from foldgui.data.readers.roles import is_target_name
+from foldgui.data.readers.vocabulary import is_target_name
 
 T = TypeVar("T")
 Parsed = np.ndarray | Column  # numbers stay a bare array, (rows,), for the caller to put into one block
@@ -33,6 +33,8 @@ _DATE = re.compile(
     rf"\d\d?\.?[- ](?:de )?{_MONTH}[- ](?:de )?\d\d(?:\d\d)?|{_MONTH} \d\d?,? \d{{4}})"
     r"(?:[T ]+\d\d?:\d\d.{0,20})?|\d\d?:\d\d(?::\d\d)?"
 )
+# Beside one of these, NA is North America or Namibia.
+_REGIONS = frozenset(["EU", "AS", "AF", "OC", "EMEA", "APAC", "LATAM", "ZA"])
 _BYTES_PER_DISTINCT = 280  # measured: a string, its cleaned or parsed form, and their entries in lists and dicts
 
 
@@ -146,6 +148,8 @@ class ColumnParser:
         words = _map(_clean, cells.distinct, progress)
         if "+" in words:  # then a minus is its opposite, and not a gap
             words = ["-" if cell.strip() == "-" else word for cell, word in zip(cells.distinct, words)]
+        if not _REGIONS.isdisjoint(words):
+            words = ["NA" if cell.strip() == "NA" else word for cell, word in zip(cells.distinct, words)]
         if len(words) < 10_000:
             words = self._settle_case(cells, words)
         levels = sorted(set(words) - {""})

@@ -11,7 +11,8 @@ from foldgui.data.column import Column, number_text
 from foldgui.data.limits import MAX_CELLS, check_table
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers.result import Reading
-from foldgui.data.readers.roles import is_target_name, unique_names, with_guessed_roles
+from foldgui.data.readers.roles import unique_names, with_guessed_roles
+from foldgui.data.readers.vocabulary import is_target_name
 
 _BYTES_PER_CELL = 64  # measured: pyreadstat makes a Python object of each
 

@@ -11,14 +11,13 @@ from foldgui.base.progress import Progress, stage
 from foldgui.base.text import brief
 from foldgui.base.threads import spans
 from foldgui.data.column import Column
-from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_memory, check_table
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers import orange
 from foldgui.data.readers.cells import Parsed
 from foldgui.data.readers.plan import HEAD_ROWS, TAIL_ROWS, Plan, make_plan
 from foldgui.data.readers.result import Reading
-from foldgui.data.readers.roles import unique_names, with_roles
+from foldgui.data.readers.roles import unique_names, with_guessed_roles
 from foldgui.data.readers.shape import Row, is_blank, is_comment
 
 # What `from_rows` needs beyond the rows that it is given.
@@ -163,8 +162,8 @@ def assemble(plan: Plan, parsed: Sequence[Parsed], options: ImportOptions) -> Re
     if orange.is_whole_header(plan.header):
         types, flags = ([row[index] if index < len(row) else "" for index in kept] for row in plan.header[1:])
         ordered, ignored = orange.as_declared(ordered, types, flags)
-    ordered, image_shape = with_roles(ordered, [bool(plan.names[index]) for index in kept])
-    data = Dataset.of_columns("", ordered, image_shape=image_shape, notes=(*plan.notes, *plan.parser.remarks.notes()))
+    data = with_guessed_roles(ordered, [bool(plan.names[index]) for index in kept])
+    data = replace(data, notes=(*plan.notes, *plan.parser.remarks.notes()))
     return Reading(data.with_role(ignored, "ignored"), used)
 
 

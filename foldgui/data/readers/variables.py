@@ -16,7 +16,7 @@ from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_memory, check_table
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers.result import Reading
-from foldgui.data.readers.roles import with_guessed_roles, with_roles
+from foldgui.data.readers.roles import with_guessed_roles
 
 _LABEL_NAME = re.compile(r"y|labels?|targets?|gnd|class(es)?|y_?train|train_?(y|labels)", re.IGNORECASE)
 _BYTES_PER_LABEL = 32  # beside the array itself: its floats, and the sorting that finds its classes
@@ -115,8 +115,8 @@ def _of_variables(
     if extra:
         data = data.with_columns([extra[0].as_role("target"), *extra[1:]])
     elif not data.image_shape:
-        columns, _ = with_roles([column.as_role("ignored") for column in data.columns], [False] * len(names))
-        data = data.with_columns(columns)
+        guessed = with_guessed_roles([column.as_role("ignored") for column in data.columns], [False] * len(names))
+        data = replace(data.with_columns(guessed.columns), doubts=guessed.doubts)
     if len(variables) > 1 + len(extra) and options.sheet is None:
         note = Problem(
             "sheet",

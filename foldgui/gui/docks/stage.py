@@ -34,6 +34,7 @@ REMEDIES = {
     "stopped": Remedy(mark("Run again"), None),
 }
 OTHERWISE = Remedy(mark("Undo the last change"), Command.UNDO)
+MOST_REPLIES = 2  # beside the sentence; the later notes are about the score
 MOST_LINES = 7  # of the sentence; its tooltip has the rest
 CENTRED = Qt.AlignmentFlag.AlignCenter
 
@@ -90,7 +91,7 @@ class Stage(QStackedWidget):
         # Those about the data stand even where there is no picture, as their answer may bring one.
         questions = [*self._workspace.data.questions, *(note for note in picture.notes if note.is_question)]
         self.question.ask(questions[0] if questions else None)
-        self.replies.offer(next((note.replies for note in told[::-1] if note.replies), ()))
+        self.replies.offer([reply for note in told for reply in note.replies][-MOST_REPLIES:])
         self._offer(self.remedy, next((REMEDIES[n.name] for n in picture.notes[::-1] if n.name in REMEDIES), None))
 
     def show_problem(self, problem: Problem) -> None:
