@@ -72,7 +72,7 @@ def test_a_clear_file_gets_its_roles_and_no_question(header, target, features, s
 def test_an_unclear_target_is_asked_about_beside_every_score():
     data = drawn("length:amount habitat:word width:amount diet:word mass:amount")
     (question,) = describe(data)["questions"]
-    assert (question["name"], set(question["answers"])) == ("ask_target", {"habitat", "diet", "None"})
+    assert (question["name"], question["answers"]) == ("ask_target", ["diet", "habitat", "mass", "None"])
     doubtful = drawn("length:amount habitat:word width:amount")
     assert doubtful.target.name == "habitat"
     assert "ask_target" in notes(fg.KnnSweep().run(doubtful))

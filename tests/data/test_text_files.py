@@ -272,7 +272,7 @@ def lines(pattern, count=12):
         ("name,a\n" + lines("n{n},{a}") + "Max,9\n", 13, ["a"]),
         ("dose,signal\n0,0\n1,2\n2,4\n3,6\n4,8\n10,20\n", 6, ["dose", "signal"]),
         ("a,b\n" + "1.5,2.5\nNA,NA\n\n3.5,1\n" * 20_000, 60_000, ["a", "b"]),
-        ("area,price\n" + "".join(f"{500 + 37 * n},{n * n}.5\n" for n in range(30)), 30, ["area", "price"]),
+        ("area,volume\n" + "".join(f"{500 + 37 * n},{n * n}.5\n" for n in range(30)), 30, ["area", "volume"]),
         ("a,target,species\n" + lines("{a},0,p") + lines("{b},1,q"), 24, ["a"]),
     ],
     ids=lambda value: str(value)[:12],

@@ -54,7 +54,7 @@ def with_guessed_roles(columns: Sequence[Column], named: Sequence[bool] | None =
         guess = guess_target(measured if len(measured) > 1 else [c for c in undecided if c not in ids], named_columns)
     features = set() if image_shape else _features([column for column in measured if column is not guess.column])
     if len(features) <= (guess.column is None) and not image_shape:  # then a counter or year is an axis, as x is for y
-        features |= counters or (set() if features else _features(list(records)))
+        features |= counters or _features([column for column in records if column.kind == "number"])
 
     def with_role(column: Column) -> Column:
         if column is guess.column:

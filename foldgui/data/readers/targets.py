@@ -19,7 +19,7 @@ from foldgui.data.readers.vocabulary import Name
 NO_TARGET = 2.2
 SURE = 1.0  # the lead over the next answer that needs no question
 SURE_OF_NONE = 0.5  # less, as having no target shows no score that could mislead
-WORTH_OFFERING = 3.0  # how far behind the best a column may be, and still get a button
+WORTH_OFFERING = 2.5  # how far behind the best a column may be, and still get a button
 MOST_OFFERED = 3
 MOST_WEIGHED = 200  # columns at each end of a wide table; between them, only a telling name counts
 SAMPLE_ROWS = 2000
