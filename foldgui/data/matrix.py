@@ -215,7 +215,14 @@ def _zeros_notes(data: Dataset, usable: np.ndarray) -> list[Problem]:
 
 def _with_target(data: Dataset, usable: np.ndarray, notes: list[Problem]) -> np.ndarray:
     if data.target is None:
-        raise Problem("no_target", "There is nothing to predict. Give one column the role Target.")
+        problem = Problem("no_target", "There is nothing to predict. Give one column the role Target.")
+        usable_columns = [
+            column for column in data.columns if column.kind in ("number", "category") and column.role != "id"
+        ]
+        ends = dict.fromkeys([*usable_columns[-1:], *usable_columns[:1]]) if len(usable_columns) > 1 else {}
+        raise problem.offering(
+            *(Reply(mark("Predict {name}"), "with_role", ([c.name], "target"), c.name) for c in ends)
+        )
     unlabelled = data.target.gaps & usable
     if n := int(unlabelled.sum()):
         notes.append(Problem("no_target_value", "{n:,} {n:row|rows} with no target value left out.", n=n))

@@ -65,6 +65,8 @@ def _is_design(column: Column, name: Name) -> bool:
         return is_dated and bool(np.all(np.abs(column.present - 45_000) < 25_000))  # a spreadsheet's 1954 to 2091
     if words[0].startswith("year") and column.kind == "number":  # and not years of something
         return bool(np.all((column.present >= 1000) & (column.present < 2200)))
+    if words == ["date"]:
+        return True
     return name.joined not in ("runs", "orders", "blocks") and (column.kind != "number" or _are_whole(column.present))
 
 

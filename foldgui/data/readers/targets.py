@@ -25,8 +25,21 @@ MOST_WEIGHED = 200  # columns at each end of a wide table; between them, only a 
 SAMPLE_ROWS = 2000
 
 # The points for a name that is just such a word, by whether the values are classes or amounts.
-CLASS_WORDS = ((vocabulary.LABELS, 3.5), (vocabulary.EVENTS, 3.5), (vocabulary.GROUPS, 2.8), (vocabulary.KINDS, 1.5))
-AMOUNT_WORDS = ((vocabulary.LABELS, 3.0), (vocabulary.AMOUNTS, 4.0), (vocabulary.WEAKER_AMOUNTS, 2.2))
+CLASS_WORDS = (
+    (vocabulary.LABELS, 3.5),
+    (vocabulary.EVENTS, 3.5),
+    (vocabulary.GROUPS, 2.8),
+    (vocabulary.AMOUNTS, 2.0),
+    (vocabulary.KINDS, 1.5),
+)
+AMOUNT_WORDS = (
+    (vocabulary.AMOUNTS, 4.3),
+    (vocabulary.LABELS, 3.0),
+    (vocabulary.EVENTS, 2.5),
+    (vocabulary.WORTHS, 3.0),
+    (vocabulary.MARKS, 1.4),
+)
+TELLING = 2.5  # points of a name beside which a column with none is less likely
 
 
 class Shape(Enum):
@@ -47,6 +60,7 @@ class _Table:
 
     def __init__(self, columns: Sequence[Column], named: set[Column]) -> None:
         self.columns = columns
+        self.last_number = next((column for column in reversed(columns) if column.kind == "number"), None)
         self.has_header = bool(named)
         ends = [*columns[:MOST_WEIGHED], *columns[MOST_WEIGHED:][-MOST_WEIGHED:]]
         telling = [c for c in columns[MOST_WEIGHED:-MOST_WEIGHED] if c.levels or vocabulary.is_target_name(c.name)]
@@ -83,10 +97,15 @@ def guess_target(columns: Sequence[Column], named: set[Column]) -> TargetGuess:
 
 def weighed(columns: Sequence[Column], named: set[Column]) -> dict[Column, float]:
     table = _Table(columns, named)
-    return {
-        column: _by_name(column, table) + _by_place(column, table) + _by_values(column, table)
+    by_name = {
+        column: _by_name(column, table)
         for column, shape in table.shapes.items()
         if shape is not Shape.OTHER or (vocabulary.is_target_name(column.name) and column.kind != "date")
+    }
+    silence = 1.5 if max(by_name.values(), default=0) >= TELLING else 0.0
+    return {
+        column: points - silence * (points <= 0) + _by_place(column, table) + _by_values(column, table)
+        for column, points in by_name.items()
     }
 
 
@@ -126,7 +145,7 @@ def _by_place(column: Column, table: _Table) -> float:
     points = 0.0
     if column is table.columns[-1]:
         points += 2.3 if table.shapes[column] is Shape.WORDS else 1.8
-    elif column is table.columns[0]:
+    elif column is table.columns[0] or column is table.last_number:
         points += 1.0
     if points and not table.has_header and table.shapes[column] is not Shape.AMOUNTS:
         points += 0.8  # with no name to tell it, its owner has only the place
@@ -147,7 +166,7 @@ def _by_values(column: Column, table: _Table) -> float:
         Shape.TWO_NUMBERS: counts[Shape.TWO_NUMBERS] + counts[Shape.CODES] / 4 + counts[Shape.WORDS] / 2,
         Shape.CODES: counts[Shape.CODES] + counts[Shape.TWO_NUMBERS] / 2 + counts[Shape.WORDS] / 2,
     }[shape]
-    alone = {Shape.WORDS: 2.7, Shape.TWO_NUMBERS: 2.4, Shape.CODES: 1.8}[shape]
+    alone = {Shape.WORDS: 2.7, Shape.TWO_NUMBERS: 2.1, Shape.CODES: 1.8}[shape]
     points = max(alone - 1.3 * float(np.log(n_alike)), -0.7)
     if table.n_with_answers[_answers(column)] >= 3:  # it is one of a battery of questions
         points -= 1.0

@@ -17,17 +17,17 @@ def _words(text: str) -> Words:
 
 # Words that say outright that this is to be predicted.
 LABELS = _words(
-    "class classe clase klasse classification label target outcome response diagnosis species digit "
-    "类别 類別 分类 标签 標籤 种类 品种 目标 因变量 类标"
+    "class classe clase klasse classification label target outcome response diagnosis species digit 类别 類別 分类 "
+    "标签 標籤 种类 品种 目标 因变量 类标"
 )
 # What happened to a case, or was decided about it.
 EVENTS = _words(
-    "survived survival churn churned exited attrition left default defaulted fraud fraudulent spam purchase purchased "
-    "bought buy accepted approved approval admit admitted admission hired passed success failure died death dead "
-    "deceased mortality event relapse recurrence disease cancer malignant diabetes stroke chd result status decision "
-    "risk loan cancelled canceled cancellation sick creditability subscribed converted clicked winner win output "
-    "play prediction sentiment satisfied "
-    "satisfaction bankrupt potability 结果 违约 流失 存活 生存 患病 诊断 合格 录取 购买 欺诈 窃漏电 好坏"
+    "survived survival churn churned exited attrition left default defaulted fraud fraudulent spam purchase "
+    "purchased bought buy accepted approved approval admit admitted admission hired passed success failure died "
+    "death dead deceased mortality event relapse recurrence disease cancer malignant diabetes stroke chd result "
+    "status decision choice cens censored risk loan cancelled canceled cancellation sick creditability subscribed "
+    "converted clicked winner win output play prediction sentiment satisfied satisfaction bankrupt potability 结果 "
+    "违约 流失 存活 生存 患病 诊断 合格 录取 购买 欺诈 窃漏电 好坏"
 )
 # Sorts of things, which are usually the classes.
 GROUPS = _words(
@@ -38,15 +38,16 @@ GROUPS = _words(
 KINDS = _words("condition tissue strain grade segment origin kind code factor product produit level 产地 处理 质量")
 # Amounts that people set out to predict.
 AMOUNTS = _words(
-    "price sale revenue profit salary wage charge expense yield strength mpg medv demand quality "
-    "价格 房价 售价 销量 销售额 产量 收益 利润 工资"
+    "price sale revenue profit salary wage charge expense yield strength mpg medv demand quality 价格 房价 售价 "
+    "销量 销售额 产量 收益 利润 工资"
 )
-WEAKER_AMOUNTS = _words("value cost score rating output count cnt performance 得分 成绩")
+WORTHS = _words("value cost output cnt emission expectancy 价值 费用")
+MARKS = _words("score rating count performance 得分 成绩")  # of which a table often has several
 # Traits that describe a case, and are seldom predicted.
 TRAITS = _words(
     "sex gender sexe age race ethnicity marital married education occupation job country city state province region "
-    "continent county district location site color colour month day weekday season quarter name "
-    "性别 年龄 民族 学历 职业 地区 省份 城市 月份 季度"
+    "continent county district location site color colour month day weekday season quarter name 性别 年龄 民族 学历 "
+    "职业 地区 省份 城市 月份 季度"
 )
 ASKING = _words("is was did 是否")  # the start of a yes-or-no name
 
@@ -62,15 +63,14 @@ SUBJECTS = _words(
 # How the data were collected.
 DESIGN = _words(
     "rep replicate repeat batch run order injection qc judge juge rang panelist assessor rater session block plate "
-    "fold split "
-    "year date timestamp 重复 平行 平行样 批次 年份 日期"
+    "fold split year date timestamp 重复 平行 平行样 批次 年份 日期"
 )
 # Columns that survey platforms add, as their words run together.
 SURVEY_RECORDS = _words(
     "startdate enddate status ipaddress progress duration finished recordeddate responseid recipientlastname "
     "recipientfirstname recipientemail externalreference locationlatitude locationlongitude distributionchannel "
-    "userlanguage responsetype submitdate lastpage startlanguage seed respondentid collectorid "
-    "提交答卷时间 所用时间 来源 来源详情 来自ip 总分"
+    "userlanguage responsetype submitdate lastpage startlanguage seed respondentid collectorid 提交答卷时间 "
+    "所用时间 来源 来源详情 来自ip 总分"
 )
 
 

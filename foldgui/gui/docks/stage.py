@@ -60,12 +60,15 @@ class Stage(QStackedWidget):
         self.rescue = button("", self._apply_remedy)  # in place of the picture
         self.remedy = button("", self._apply_remedy)  # beside the sentence
         self.addWidget(holding(box(self.figure, self.grid, spacing=0), "paper"))
-        refusal = box(None, self.message, box(None, self.rescue, None), None, down=True, margin=40, spacing=12)
+        self.rescues = Replies()
+        refusal = box(
+            None, self.message, box(None, self.rescues, self.rescue, None), None, down=True, margin=40, spacing=12
+        )
         self.addWidget(holding(refusal, "paper"))
         self.badge.setParent(self)
         self.question = QuestionLine()
         self.replies = Replies(down=True)  # to the notes
-        for replies in (self.question.replies, self.replies):
+        for replies in (self.question.replies, self.replies, self.rescues):
             replies.chosen.connect(workspace.reply)
         self.foot = box(self.sentence, box(self.replies, self.remedy, down=True, spacing=4), grow=0)
         self.foot.setContentsMargins(10, 5, 10, 3)
@@ -107,6 +110,7 @@ class Stage(QStackedWidget):
             self.message.setText(tr("There are too few points or classes for this."))
             otherwise = Remedy(mark("Paint more"), Command.SHOW_PAINT)
         self._offer(self.rescue, REMEDIES.get(problem.name, otherwise))
+        self.rescues.offer(problem.replies)
         self.setCurrentIndex(1)
 
     def show_stopped(self, problem: Problem) -> None:
