@@ -16,9 +16,8 @@ NEARLY_CONSTANT = 0.7  # the target's agreement within groups; it allows about o
 # How often a row's nearest neighbour is of its own group, beyond chance.
 SHARING_THAT_LEAKS = 0.1  # with a constant target, that adds five points to a coin flip
 SHARING_TO_ASK = 0.5
-# The spread of the groups' sizes over their mean, above which a feature is a measurement, such as an engine's power.
-MOST_UNEVEN_REPLICATES = 0.7  # one to ten rows each give 0.52
-MOST_UNEVEN_DESIGN = 0.1  # where the target varies
+# The spread of the groups' sizes over their mean, above which a column is a trait, such as an engine's power.
+MOST_UNEVEN = (np.inf, 0.7, 0.1)  # one to ten rows each give 0.52
 SAMPLE_ROWS = 600  # they tell a share to within four points
 MOST_OF_A_GROUP = 40  # rows in the sample, so that it has at least 15 groups
 SAMPLE_COLUMNS = 100
@@ -56,8 +55,9 @@ def of_replicates(column: Column, features: Sequence[Column], target: Column, ro
     is_constant = agreement_within(target, rows, groups) >= NEARLY_CONSTANT
     if is_constant and _only_renames(target, rows, groups):
         return Evidence.NONE
-    most_uneven = MOST_UNEVEN_REPLICATES if is_constant else MOST_UNEVEN_DESIGN
-    if column.role == "feature" and not _is_designed(groups, sizes, most_uneven):
+    # The more there is to doubt, the more regular the groups must be.
+    n_doubts = (column.role == "feature") + (not is_constant)
+    if not _is_designed(groups, sizes, MOST_UNEVEN[n_doubts]):
         return Evidence.NONE
     sample = _whole_groups(groups, sizes)
     others = [feature for feature in _spaced(features) if feature is not column]

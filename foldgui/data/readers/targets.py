@@ -17,8 +17,9 @@ from foldgui.data.readers import vocabulary
 from foldgui.data.readers.vocabulary import Name
 
 NO_TARGET = 2.2
-SURE = 1.0  # the lead over the next answer that needs no question
-SURE_OF_NONE = 0.5  # less, as having no target shows no score that could mislead
+# The leads that need no question. Mistaking one target for another is the worse error.
+LEAD_OVER_RIVAL = 1.0
+LEAD_OVER_NONE = 0.55
 WORTH_OFFERING = 2.5  # how far behind the best a column may be, and still get a button
 MOST_OFFERED = 3
 MOST_WEIGHED = 200  # columns at each end of a wide table; between them, only a telling name counts
@@ -88,9 +89,10 @@ def guess_target(columns: Sequence[Column], named: set[Column]) -> TargetGuess:
     ranked = sorted(points, key=points.__getitem__)[::-1]  # of equals, the later
     if not ranked:
         return TargetGuess(None, [])
-    best, second = sorted([NO_TARGET, *points.values()], reverse=True)[:2]
-    guess = ranked[0] if points[ranked[0]] > NO_TARGET else None
-    if best - second >= (SURE if guess else SURE_OF_NONE):
+    best = points[ranked[0]]
+    guess = ranked[0] if best > NO_TARGET else None
+    has_rival = guess is not None and len(ranked) > 1 and best - points[ranked[1]] < LEAD_OVER_RIVAL
+    if abs(best - NO_TARGET) >= LEAD_OVER_NONE and not has_rival:
         return TargetGuess(guess, [])
     return TargetGuess(guess, [column for column in ranked[:MOST_OFFERED] if points[column] > best - WORTH_OFFERING])
 
