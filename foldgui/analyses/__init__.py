@@ -8,9 +8,12 @@ from foldgui.analyses.result import Result
 
 # The name that the command line and labs use, and the module and class.
 HOMES = {
+    "prepared": "prepared:Prepared",
     "pca": "pca:Pca",
     "scree": "scree:Scree",
     "reconstruction": "reconstruction:Reconstruction",
+    "lda": "lda:Lda",
+    "pls": "pls:Pls",
     "kmeans": "kmeans:KMeans",
     "kmeans-steps": "kmeans_steps:KMeansSteps",
     "choose-k": "choose_k:ChooseK",

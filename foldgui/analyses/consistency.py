@@ -48,7 +48,7 @@ class Consistency(WithLearner, OnData, Analysis["ConsistencyResult"]):
         class_notes(space)
         require_held_out(len(space.test_rows))
         n_rows = len(space.x)
-        components = self.components or max(Fold.sizes_to_try(*space.x.shape), default=1)
+        components = self.components or max(Fold.sizes_to_try(space.training), default=1)
         fold = fold_step(self.kind, components, data)
         least = min(max(FEWEST_ROWS, components + 1), n_rows)
         sizes = np.unique(np.geomspace(least, n_rows, N_SIZES).round().astype(int))

@@ -114,7 +114,7 @@ class Trial:
         if self.reduced.indices is not None:
             return derived.picked(self.name(), real, self.space.rows[self.reduced.indices], test_rows)
         if self.space.is_invertible:
-            return derived.made(self.space.as_dataset(self.name(), self.kept, self.codes), real, test_rows)
+            return derived.made(self.space.as_dataset(self.name(), self.kept, self.codes), self.space.baked, test_rows)
         folded = self._folded(self.space.test_x[np.isin(self.space.test_rows, test_rows)], self.test.truth)
         names = [column.name for column in derived.identifying(real)]
         folded = folded.with_columns(map(real.taken(test_rows).column, names))
@@ -237,7 +237,7 @@ class FoldMerge(FoldMergeSettings, Analysis["FoldMergeResult"]):
 
 def _folds(space: Space, tried_in: str) -> list[Fold]:
     kinds = [kind for kind in FOLDS.kinds() if kind.tried_in == tried_in]
-    return [fold_step(kind.name, size, space.data) for kind in kinds for size in kind.sizes_to_try(*space.x.shape)]
+    return [fold_step(kind.name, size, space.data) for kind in kinds for size in kind.sizes_to_try(space.training)]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -35,6 +35,7 @@ class GradientSvm(AfterFold, Analysis["GradientResult"]):
     """Minimises mean(max(0, 1 - y(w·x + b))) + penalty · ‖w‖² / 2."""
 
     name = family = "gradient-svm"
+    predicts = True
 
     penalty: float = setting(
         0.01,

@@ -24,7 +24,7 @@ from foldgui.methods.space import Space
 from foldgui.methods.split_notes import split_notes
 from foldgui.methods.splitters import DEFAULT_PARTS, CrossValidation, has_fair_test_rows
 from foldgui.methods.steps import clipped
-from foldgui.methods.validation import class_notes, evaluate
+from foldgui.methods.validation import evaluate, target_notes
 
 USUAL_K = 5  # where validation has not chosen one
 
@@ -32,6 +32,7 @@ USUAL_K = 5  # where validation has not chosen one
 @dataclass(frozen=True, kw_only=True)
 class Voting(ByNeighbours):
     family = "knn"
+    predicts = True
 
     weights: str = setting(
         "uniform",
@@ -60,12 +61,12 @@ class KnnSettings(Voting):
         "loo",
         mark("Validation"),
         mark("K is chosen on the training rows, never on the test rows."),
-        choices={"loo": mark("Leave one out"), "folds": mark("Folds"), "none": mark("None")},
+        choices={"loo": mark("Leave one out"), "folds": mark("Cross-validation"), "none": mark("None")},
     )
     folds: int = setting(
         DEFAULT_PARTS,
-        mark("Folds"),
-        mark("Each fold holds the same share of every class."),
+        mark("Parts"),
+        mark("Each part holds the same share of every class."),
         low=2,
         high=50,
         when=lambda self: self.validation == "folds" or (self.validation == "loo" and self.fold is not None),
@@ -136,7 +137,7 @@ class KnnSweep(KnnSettings, Analysis["KnnResult"]):
 
     def _without_curves(self, space: Space, progress: Progress) -> "KnnResult":
         validation = self._validation_in(space)
-        notes = [*space.notes, *(class_notes(space) if space.target.levels else ()), *split_notes(space)]
+        notes = [*space.notes, *target_notes(space), *split_notes(space)]
         if self.validation == "none" and validation != "none":
             notes.append(Problem("no_test_rows", "There are no test rows, so validation stays on."))
         if self.validation != "folds" and validation == "folds":
@@ -145,12 +146,9 @@ class KnnSweep(KnnSettings, Analysis["KnnResult"]):
             )
         n_fitted = len(space.x) - (validation == "loo")
         if validation == "folds":
-            parts = self._splitter.split(space, progress).parts
-            n_fitted = min(int(np.sum(~part.data.left_out & ~part.data.test)) for part in parts)
+            n_fitted = self._splitter.split(space, progress).fewest_fitted
         if n_fitted < 1:
             raise Problem("too_few_rows", "Validation needs at least two training rows.")
-        if not space.target.levels and np.ptp(space.training.target) == 0:
-            raise Problem("constant_target", "The target has one value, so there is nothing to predict.")
         k_max = clipped(self.k_max, n_fitted, tr("Largest K"), notes)
         return KnnResult(analysis=self, notes=tuple(notes), space=space, k_max=k_max)
 
@@ -225,9 +223,7 @@ class KnnResult(Predictor):
         if self.is_tested:
             return Estimate.of(self.held_out.without_related(self.k - 1), balanced=self.is_balanced)
         best = self._once(("best", self.is_balanced), lambda: Estimate.of_best(self.held_out, self.is_balanced))
-        if metrics.scores(self.held_out, self.is_balanced)[self.k - 1] >= best.value:
-            return best
-        return Estimate.of(self.held_out, self.k - 1, self.is_balanced)
+        return best.or_lower(self.held_out, self.k - 1, self.is_balanced)
 
     def band(self, curve: Predictions, balanced: bool) -> Interval:
         """The 95% intervals around one of the curves."""

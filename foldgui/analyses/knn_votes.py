@@ -132,7 +132,9 @@ class KnnDigit(Voting, Analysis["KnnDigitResult"]):
         if data.images[:50].max() <= 1:
             image = image / 255
         model = self.learner(self.k or USUAL_K).fit(space.training)
-        (indices,), (distances,) = model.neighbours(space.from_units(image.reshape(1, -1)), progress)
+        (indices,), (distances,) = model.neighbours(
+            space.from_units(space.table.prepare(image.reshape(1, -1))), progress
+        )
         vote = Vote.of(space, model, indices, distances)
         return KnnDigitResult(analysis=self, notes=space.notes, space=space, image=image, vote=vote)
 

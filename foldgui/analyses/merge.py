@@ -92,6 +92,9 @@ class Merge(WithLearner, OnData, Analysis["MergeResult"]):
     def compute(self, data: Dataset, progress: Progress) -> "MergeResult":
         data, notes = with_test_rows(data, self.seed) if data.target else (data, ())
         space = self.space(data, stage(progress, 0, 0), needs_target=data.target is not None)
+        if data.preprocessing:  # which has no way back, so the rows are generated as prepared
+            notes = (*notes, *(note for note in space.notes if note.name == "prepared"))
+            space = self.space(space.baked, stage(progress, 0, 0), needs_target=data.target is not None)
         real = space.training
         model = self._model_for(space)
         z = real.x

@@ -16,8 +16,12 @@ from foldgui.base.settings import setting
 from foldgui.base.text import mark, tr
 from foldgui.compute.scatter import scatter_matrix
 from foldgui.data.dataset import Dataset
+from foldgui.methods import supplementary
 from foldgui.methods.folds import KernelComponents, KernelPcaFold, PcaFold, PrincipalComponents
+from foldgui.methods.scaling import Standardise, StandardiseMixed
 from foldgui.methods.space import Space
+from foldgui.methods.steps import Step
+from foldgui.methods.supplementary import Placed
 
 MOST_IN_SUMMARY = 1000  # entries of the directions
 
@@ -36,6 +40,11 @@ class PcaSettings(OnData):
         choices={"linear": mark("Linear PCA"), "rbf": mark("Kernel PCA (RBF)")},
     )
     gamma: float | None = gamma_setting(lambda self: self.kernel == "rbf")
+
+    def steps(self, data: Dataset) -> tuple[Step, ...]:
+        steps = super().steps(data)
+        is_mixed = steps == (Standardise(),) and any(column.levels for column in data.features)
+        return (StandardiseMixed(),) if is_mixed else steps
 
     @property
     def fold_kind(self) -> str:
@@ -150,6 +159,17 @@ class PcaResult(Result):
         spread = np.sqrt(self.linear_fold.column_variances)
         return self.loadings / np.where(spread > 0, spread, np.inf)
 
+    def supplementary(self) -> Placed:
+        """The numeric columns that took no part, each with its correlation with each component."""
+        return self._once("columns", lambda: supplementary.correlations(self.space.data, self.rows, self.scores))
+
+    def levels(self, of_features: bool = True) -> Placed:
+        """Each level of the categories among the features, or else of the others, at the mean of its rows' scores."""
+        data = self.space.data
+        return self._once(
+            ("levels", of_features), lambda: supplementary.levels(data, self.rows, self.scores, of_features)
+        )
+
     def project(self, data: Dataset) -> np.ndarray:
         """The scores of every row of another table."""
         return self.folded.matrix_of(data)
@@ -221,10 +241,19 @@ class PcaResult(Result):
         features = (tr("Feature"), self.space.names)
         return {name: [features, *zip(self.names, values)] for name, values in matrices.items()}
 
+    def supplementary_table(self) -> Table:
+        columns = self.supplementary()
+        levels = self.levels(of_features=False)
+        measures = [tr("Correlation")] * len(columns.names) + [tr("Mean score")] * len(levels.names)
+        values = np.concatenate([columns.values, levels.values])
+        return [(tr("Column"), [*columns.names, *levels.names]), (tr("Measure"), measures), *zip(self.names, values.T)]
+
     def score_table(self) -> Table:
         scores = np.concatenate([self.scores, self.test_scores])
         return [*row_columns(self.space.data, self.space.all_rows), *zip(self.names, scores.T)]
 
     def tables(self) -> dict[str, Table]:
         tables = {"scores": self.score_table(), "variances": self.variance_table()}
+        if self.supplementary().names or self.levels(of_features=False).names:
+            tables["supplementary"] = self.supplementary_table()
         return tables | self.feature_tables() if isinstance(self.fold, PrincipalComponents) else tables

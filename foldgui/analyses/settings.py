@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, ClassVar
 
+from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent
 from foldgui.base.registry import Choices
 from foldgui.base.settings import Settings, setting
@@ -83,13 +84,12 @@ class OnData(Settings):
     scale: str = setting(
         "auto",
         mark("Scaling"),
-        mark("Automatic standardises tables and leaves images alone. It is fitted on the training rows."),
+        mark("Automatic follows the Prepare panel: at first, it standardises tables and leaves images alone."),
         choices=Choices({"auto": mark("Automatic")}, SCALINGS),
     )
 
     def steps(self, data: Dataset) -> tuple[Step, ...]:
-        automatic = data.defaults.scale or ("none" if data.image_shape else "standard")
-        return (SCALINGS.kind(automatic if self.scale == "auto" else self.scale)(),)
+        return (SCALINGS.kind(data.scale if self.scale == "auto" else self.scale)(),)
 
     def space(self, data: Dataset, progress: Progress = silent, *, needs_target: bool = False) -> Space:
         return space_of(data, self.steps(data), progress, needs_target=needs_target)
@@ -108,7 +108,7 @@ class Folding(Settings):
     fold_kind: str = setting(
         "pca",
         mark("Kind of fold"),
-        mark("Whitening gives every component the same variance; kernel PCA bends the space."),
+        mark("Whitening evens the variances, kernel PCA bends the space, and LDA and PLS know the target."),
         choices=FOLDS,
         when=lambda self: self.fold is not None,
     )
@@ -121,9 +121,14 @@ class Folding(Settings):
 class AfterFold(Folding, OnData):
     """For an analysis that can work after a fold."""
 
+    # Only a score from held-out rows can show what a fold that was fitted to the target is worth.
+    predicts: ClassVar[bool] = False
+
     def steps(self, data: Dataset) -> tuple[Step, ...]:
         if self.fold is None:
             return super().steps(data)
+        if FOLDS.kind(self.fold_kind).needs_target and not self.predicts:
+            raise Problem("supervised_fold", "A fold that knows the target can come only before KNN or an SVM.")
         return (*super().steps(data), fold_step(self.fold_kind, self.fold, data, self.fold_gamma))
 
 

@@ -37,6 +37,7 @@ KERNELS = {
 @dataclass(frozen=True, kw_only=True)
 class KernelSettings(AfterFold):
     family = "svm"
+    predicts = True
 
     kernel: str = setting("rbf", mark("Kernel"), mark("How the space is lifted."), choices=KERNELS, resets=("tuned",))
     gamma: float | None = gamma_setting(lambda self: self.kernel != "linear", resets=("tuned",))

@@ -14,13 +14,16 @@ from foldgui.data import arrays
 from foldgui.data.column import Column, Kind, Role, number_matrix
 from foldgui.data.doubts import QUESTIONS, Doubt
 from foldgui.data.options import Source
+from foldgui.data.preparation import Preparation, preparations_of
 from foldgui.data.relations import BY_COLUMN, GROUPINGS, Grouping, RelatedRows, Relations, relations_of
+from foldgui.data.spectra import positions_of
 
 GAP_RULES = {
     "auto": mark("Automatic"),
     "drop": mark("Leave those rows out"),
     "fill": mark("Fill with the mean"),
 }
+SCALES = ("standard", "pareto", "range", "none")
 
 
 class Defaults(NamedTuple):
@@ -44,6 +47,7 @@ class Dataset:
     left_out: np.ndarray  # (rows,) bool
     image_shape: tuple[int, ...] | None = None  # of the picture that each row's pixel columns make
     gap_rule: str = "auto"
+    preprocessing: tuple[Preparation, ...] = ()
     grouping: Grouping = Grouping()
     dismissed_ids: tuple[str, ...] = ()  # the names of columns that the user does not want rows grouped by
     # Rows that are left out of the fitting, and still scored in validation.
@@ -202,6 +206,26 @@ class Dataset:
         if rule not in GAP_RULES:
             raise Problem("bad_setting", "The rule for gaps must be auto, drop or fill.")
         return replace(self, gap_rule=rule)
+
+    def with_preprocessing(self, steps: Iterable[Any]) -> "Dataset":
+        """These steps take the place of any before, such as ["snv", ("derivative", {"order": 2, "window": 17})]."""
+        return replace(self, preprocessing=preparations_of(steps))
+
+    def with_scaling(self, scale: str) -> "Dataset":
+        """What the automatic scaling is, for every analysis."""
+        if scale not in SCALES:
+            raise Problem("bad_setting", "“{name}” is not one of {names}.", name=scale, names=listing(SCALES))
+        return replace(self, defaults=self.defaults._replace(scale=scale))
+
+    @property
+    def scale(self) -> str:
+        """What the automatic scaling comes to."""
+        return self.defaults.scale or ("none" if self.image_shape else "standard")
+
+    @cached_property
+    def positions(self) -> np.ndarray | None:
+        """Of the features, if they are the points of a curve such as a spectrum."""
+        return None if self.image_shape else positions_of(self.features)
 
     def with_grouping(self, how: str, column: str = "") -> "Dataset":
         """Which rows stay together in every split: "auto", "none", "copies", or by a "column" or blocks of "time"."""

@@ -19,6 +19,7 @@ from foldgui.data.arrays import may_have_gaps, mostly_empty
 from foldgui.data.column import Column, number_matrix
 from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_cells
+from foldgui.data.preparation import Prepare
 from foldgui.data.splits import Groups
 
 LOW_RULES = ("half-minimum", "zero")  # for gaps that mean that nothing was found
@@ -37,6 +38,7 @@ class TableMatrix:
     has_gaps: bool  # in `x` or `test_x`
     zeros: Mapping[str, float]  # what a zero counts as, in each logged feature
     notes: Notes
+    prepare: Prepare = lambda x: x  # the data's steps of preparation, once they are fitted
 
     @cached_property
     def validated_rows(self) -> np.ndarray:
@@ -86,6 +88,9 @@ class TableMatrix:
 
     def encoded(self, other: Dataset) -> np.ndarray:
         """Every row of another table, with the columns of `x`."""
+        return self.prepare(self.unprepared(other))
+
+    def unprepared(self, other: Dataset) -> np.ndarray:
         return _encoded(self.data.features, self.data.matched(other), self.zeros)
 
     def as_dataset(self, name: str, x: np.ndarray, y: np.ndarray | None) -> Dataset:

@@ -23,7 +23,12 @@ def blank() -> Dataset:
 def is_paintable(data: Dataset) -> bool:
     """Whether a point in a plane says all about a row."""
     plain = all(column.kind == "number" and column.log_shift is None for column in data.features)
-    return plain and len(data.features) == 2 and (data.target is None or data.target.kind == "category")
+    return (
+        plain
+        and not data.preprocessing
+        and len(data.features) == 2
+        and (data.target is None or data.target.kind == "category")
+    )
 
 
 def with_point(data: Dataset, position: Sequence[float], label: str) -> Dataset:

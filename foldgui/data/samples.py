@@ -127,6 +127,21 @@ def _noisy_parabola(bend: float) -> Dataset:
     return _table(x[:, None], ["x"], y, "y")
 
 
+def _spectra() -> Dataset:
+    """Three oils, each a mix of the same five bands, under the offsets, slopes and gains that hide them in practice."""
+    rng = np.random.default_rng(0)
+    wavelengths = np.arange(1100, 1700, 2)
+    centres, widths = np.array([[1160, 1210, 1395, 1450, 1620], [22, 18, 25, 45, 30]])[:, :, None]
+    bands = np.exp(-(((wavelengths - centres) / widths) ** 2) / 2)
+    oil = np.arange(90) % 3
+    recipes = np.array([[0.30, 0.60, 0.40, 0.2, 0.20], [0.33, 0.57, 0.40, 0.2, 0.20], [0.30, 0.60, 0.43, 0.2, 0.18]])
+    amounts = recipes[oil] + rng.normal(size=(90, 5)) * [0.006, 0.006, 0.006, 0.05, 0.006]  # the fourth is water
+    baseline = rng.normal(0.4, 0.12, (90, 1)) + rng.normal(0, 0.05, (90, 1)) * np.linspace(-1, 1, len(wavelengths))
+    x = rng.normal(1, 0.1, (90, 1)) * (amounts @ bands) + baseline + rng.normal(0, 0.002, (90, len(wavelengths)))
+    data = _table(x, [f"{wavelength} nm" for wavelength in wavelengths], np.array(["A", "B", "C"])[oil], "oil")
+    return data.with_added("water", np.arange(90), (10 * amounts[:, 3]).round(2))
+
+
 def _six_points() -> Dataset:
     return _table(np.array([[-1.0, 1], [-2, -1], [-3, -2], [1, 1], [2, 1], [3, 2]]), ["x1", "x2"])
 
@@ -163,6 +178,7 @@ SAMPLES = {
     "xor": Sample(mark("XOR"), _xor),
     "islands": Sample(mark("Islands and lone points"), _islands),
     "thin-classes": Sample(mark("Thin classes"), _thin_classes),
+    "spectra": Sample(mark("Spectra of three oils"), _spectra),
     "noisy-line": Sample(mark("Noisy line"), lambda: _noisy_parabola(0)),
     "noisy-curve": Sample(mark("Noisy curve"), lambda: _noisy_parabola(0.4)),
 }

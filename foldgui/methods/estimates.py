@@ -47,6 +47,11 @@ class Estimate:
         best = int(np.nan_to_num(values).argmax())
         return _estimate(predictions, best, balanced, float(values[best]) - _optimism(predictions, best, balanced))
 
+    def or_lower(self, predictions: Predictions, candidate: int, balanced: bool) -> "Estimate":
+        """For a candidate that was picked by hand from the same curve, which can claim no more than this best one."""
+        is_lower = scores(predictions, balanced)[candidate] < self.value
+        return Estimate.of(predictions, candidate, balanced) if is_lower else self
+
     @property
     def beats_guessing(self) -> bool:
         return self.low > self.baseline

@@ -30,9 +30,9 @@ class Fold(Step):
     tried_in: ClassVar[Pass] = "thorough"
 
     @classmethod
-    def sizes_to_try(cls, n_rows: int, n_columns: int) -> list[int]:
+    def sizes_to_try(cls, training: Training) -> list[int]:
         """A fifth, half and all of the most components that still fold anything."""
-        most = min(MOST_TRIED, n_columns - 1, n_rows - 1)
+        most = min(MOST_TRIED, min(training.x.shape) - 1)
         return sorted({size for size in (max(round(most / 5), 1), round(most / 2), most) if 0 < size <= most})
 
 
@@ -149,10 +149,10 @@ class KernelPcaFold(Fold):
     gamma: float | None = None  # None for `scale_gamma`
 
     @classmethod
-    def sizes_to_try(cls, n_rows: int, n_columns: int) -> list[int]:
+    def sizes_to_try(cls, training: Training) -> list[int]:
         """It can have more components than there are columns. Rings take three, and spirals about ten."""
-        most = min(n_rows, LANDMARKS) - 1
-        return sorted({min(max(size, 3), most) for size in [*super().sizes_to_try(n_rows, n_columns), 10]})
+        most = min(len(training.x), LANDMARKS) - 1
+        return sorted({min(max(size, 3), most) for size in [*super().sizes_to_try(training), 10]})
 
     def fit(self, training: Training, progress: Progress = silent) -> KernelComponents:
         x = training.x

@@ -110,6 +110,35 @@ class Standardise(Step):
         return Scaled.of(training, mean, deviation, Problem("scale_standard", "Standardised."))
 
 
+@dataclass(frozen=True, kw_only=True)
+class StandardiseMixed(Standardise):
+    """For PCA, an indicator is divided by the root of its share. That makes it FAMD, or on categories alone MCA."""
+
+    def fit(self, training: Training, progress: Progress = silent) -> Scaled:
+        mean, deviation = _mean_and_deviation(training.x, progress)
+        n_rows = len(training.x)
+        for indicators in training.categories:
+            deviation[indicators] = np.sqrt(mean[indicators].clip(0) * n_rows / max(n_rows - 1, 1))
+        if sum(indicators.stop - indicators.start for indicators in training.categories) == len(mean):
+            note = Problem("scale_mca", "On categories alone, this is multiple correspondence analysis (MCA).")
+        else:
+            note = Problem("scale_famd", "On numbers and categories, this is factor analysis of mixed data (FAMD).")
+        return Scaled.of(training, mean, deviation, note)
+
+
+@SCALINGS.add
+@dataclass(frozen=True, kw_only=True)
+class Pareto(Step):
+    """By the root of the standard deviation, so that large peaks still count for more, but less so."""
+
+    name = "pareto"
+    title = mark("Pareto")
+
+    def fit(self, training: Training, progress: Progress = silent) -> Scaled:
+        standard = Standardise().fit(training, progress)
+        return Scaled.of(training, standard.centre, np.sqrt(standard.spread), Problem("scale_pareto", "Pareto scaled."))
+
+
 @SCALINGS.add
 @dataclass(frozen=True, kw_only=True)
 class ScaleToRange(Step):

@@ -1,7 +1,7 @@
 """The space in which an analysis works: a table after some steps, each fitted on the training rows alone."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -16,12 +16,11 @@ from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.data.matrix import TableMatrix, table_matrix
 from foldgui.methods.folds import Fold, PcaFold, Projection
+from foldgui.methods.preparing import baked, prepared
 from foldgui.methods.scaling import Filling, Scaled, check_size, constant_columns
 from foldgui.methods.steps import Step, Training, Transform
 
 T = TypeVar("T")
-
-MOST_UNEQUAL = 1.5  # the largest training class over the smallest; guessing then gets at most 60% of two classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,11 +95,7 @@ class Space:
 
     @cached_property
     def is_imbalanced(self) -> bool:
-        """Whether scores must be balanced: plain accuracy would reward never naming a small class."""
-        if not self.training.n_classes:
-            return False
-        sizes = np.bincount(self.training.target)
-        return bool(sizes.max() > MOST_UNEQUAL * sizes[sizes > 0].min())
+        return self.training.is_imbalanced
 
     def truth(self, rows: np.ndarray) -> np.ndarray:
         """The target at some row numbers, in the types of `Training.y`."""
@@ -142,7 +137,11 @@ class Space:
             n=len(self.names),
             kind=tr(self.fold.title),
         )
-        return (*self.parent.notes, *self.transform.notes, folded)
+        flattering = Problem(
+            "supervised_fold",
+            "That fold was fitted to the target, so a map parts the training rows better than new ones.",
+        )
+        return (*self.parent.notes, *self.transform.notes, folded, *([flattering] if self.fold.needs_target else []))
 
     def then(self, step: Step, progress: Progress = silent) -> "Space":
         """After one more step. It is kept for as long as somebody holds it, so a slider prepares nothing again."""
@@ -183,7 +182,12 @@ class Space:
 
     def as_dataset(self, name: str, x: np.ndarray, y: np.ndarray | None) -> Dataset:
         """Rows of this space as a table, in the original columns and units."""
-        return self.table.as_dataset(name, self.to_units(x), y)
+        return replace(self.table, data=self.baked).as_dataset(name, self.to_units(x), y)
+
+    @cached_property
+    def baked(self) -> Dataset:
+        """The data in the units of `to_units`, which are the prepared ones."""
+        return baked(self.table)
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, kept with the space: for what depends on nothing else."""
@@ -218,7 +222,7 @@ def space_of(data: Dataset, steps: Sequence[Step], progress: Progress = silent, 
     space = _filled_spaces.get(key)
     if space is None:
         table = table_matrix(data, needs_target=needs_target, progress=stage(progress, 0, 0))
-        space = _filled_spaces[key] = _filled(table)
+        space = _filled_spaces[key] = _filled(prepared(table, stage(progress, 0, 0)))
     for done, step in enumerate(steps):
         space = space.then(step, stage(progress, done / len(steps), (done + 1) / len(steps)))
     return space

@@ -30,6 +30,11 @@ class Splits:
     rows: np.ndarray  # the numbers of the rows that get a prediction
     parts: Sequence[Part]
 
+    @property
+    def fewest_fitted(self) -> int:
+        """The training rows of the smallest part."""
+        return min(int(np.sum(~part.data.left_out & ~part.data.test)) for part in self.parts)
+
 
 class Splitter(ABC):
     @abstractmethod

@@ -10,8 +10,10 @@ from foldgui.base.problem import Notes, Problem
 from foldgui.base.progress import Progress, silent
 from foldgui.base.registry import Named
 from foldgui.base.settings import Settings
+from foldgui.base.threads import in_parallel, row_spans
 from foldgui.compute.pca import MOST_FOR_EIGH, Axes, principal_axes
 
+MOST_UNEQUAL = 1.5  # the largest training class over the smallest; guessing then gets at most 60% of two classes
 _SPARE_AXES = 10  # found at once in a wide table, so that the first moves of a slider need no more
 
 
@@ -30,6 +32,14 @@ class Training:
     def target(self) -> np.ndarray:
         assert self.y is not None  # made sure of by `needs_target`
         return self.y
+
+    @property
+    def is_imbalanced(self) -> bool:
+        """Whether scores must be balanced: plain accuracy would reward never naming a small class."""
+        if not self.n_classes:
+            return False
+        sizes = np.bincount(self.target)
+        return bool(sizes.max() > MOST_UNEQUAL * sizes[sizes > 0].min())
 
     def axes(self, n_axes: int, progress: Progress = silent) -> Axes:
         """At least so many principal axes, as far as `x` has them. They are kept, as a slider asks again and again."""
@@ -71,6 +81,16 @@ class Step(Settings, Named, ABC):
 
     @abstractmethod
     def fit(self, training: Training, progress: Progress = silent) -> Transform: ...
+
+
+def class_sums(training: Training, origin: np.ndarray) -> np.ndarray:
+    """(classes, columns): the sum of each class's rows, measured from `origin` (columns,)."""
+    classes = np.arange(training.n_classes)[:, None]
+
+    def of_block(span: slice) -> np.ndarray:
+        return (training.target[span] == classes).astype(np.float64) @ (training.x[span] - origin)
+
+    return np.sum(list(in_parallel(of_block, row_spans(training.x.shape))), axis=0)
 
 
 def clipped(asked: int, most: int, name: str, notes: list[Problem]) -> int:

@@ -58,6 +58,15 @@ def on_test_rows(model: Model, space: Space, progress: Progress = silent) -> Pre
     return Predictions.of(space, space.test_rows, model.predict(space.test_x, progress))
 
 
+def target_notes(space: Space) -> list[Problem]:
+    """As `class_notes`, where a numeric target will do too."""
+    if space.target.levels:
+        return class_notes(space)
+    if len(space.x) > 1 and np.ptp(space.training.target) == 0:
+        raise Problem("constant_target", "The target has one value, so there is nothing to predict.")
+    return []
+
+
 def class_notes(space: Space) -> list[Problem]:
     """Refuses a target that cannot be classified, and notes the classes that cannot be scored fairly."""
     target = space.target

@@ -12,6 +12,8 @@ SCRIPTED_EDITS = (
     "with_log",
     "with_renamed",
     "with_gap_rule",
+    "with_preprocessing",
+    "with_scaling",
     "with_split",
     "with_grouping",
     "dismissing",

@@ -15,9 +15,10 @@ from foldgui.analyses.settings import Folding
 from foldgui.base.problem import Problem
 from foldgui.base.settings import specs
 from foldgui.data.column import KINDS, ROLES, Column
-from foldgui.data.dataset import Dataset, Defaults
+from foldgui.data.dataset import SCALES, Dataset, Defaults
 from foldgui.data.doubts import Doubt
 from foldgui.data.options import ImportOptions, Source
+from foldgui.data.preparation import preparations_of
 from foldgui.data.relations import Grouping
 from foldgui.project.lab_progress import Answer, AnswerKey, LabProgress
 from foldgui.project.migrations import Json
@@ -148,6 +149,7 @@ def _data_as_json(data: Dataset) -> Json:
         "columns": columns,
         "image_shape": data.image_shape,
         "gap_rule": data.gap_rule,
+        "preprocessing": [(step.name, step.values()) for step in data.preprocessing],
         "grouping": data.grouping._asdict(),
         "dismissed_ids": data.dismissed_ids,
         "odd_rows": data.odd_rows,
@@ -173,7 +175,7 @@ def _data_from_json(saved: Json, arrays: Mapping[str, np.ndarray]) -> Dataset:
     shape = tuple(map(int, saved["image_shape"])) if saved["image_shape"] else None
     require(shape is None or (min(shape) > 0 and len(shape) > 1 and shape[2:] in ((), (3,))))
     defaults = Defaults(**saved["defaults"])
-    require(defaults.scale in (None, "none", "standard", "range"))
+    require(defaults.scale in (None, *SCALES))
     require(defaults.gamma is None or defaults.gamma > 0)
     texts(text for names in saved["renamed_classes"].values() for text in names.values())
     data = Dataset(
@@ -182,6 +184,7 @@ def _data_from_json(saved: Json, arrays: Mapping[str, np.ndarray]) -> Dataset:
         test=test,
         left_out=left_out,
         image_shape=shape,
+        preprocessing=preparations_of(saved["preprocessing"]),
         dismissed_ids=texts(saved["dismissed_ids"]),
         odd_rows=_rows_among(saved["odd_rows"], left_out),
         doubted_rows=_rows_among(saved["doubted_rows"], left_out),

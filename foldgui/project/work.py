@@ -13,6 +13,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.settings import Settings, setting, specs, taken_from
 from foldgui.base.text import mark
 from foldgui.data.dataset import Dataset
+from foldgui.methods.folds import FOLDS
 from foldgui.project.recipe import ADDED_COLUMNS, PAINTED, Load, Recipe
 
 S = TypeVar("S", bound=Settings)
@@ -51,9 +52,10 @@ class Work:
     @overload
     def analysis(self, kind: str) -> Analysis[Result]: ...
     def analysis(self, kind: type[Analysis[Result]] | str) -> Analysis[Result]:
-        """The analysis of that class or name, as it is set up."""
+        """The analysis of that class or name, as it is set up. A fold that knows the target is only for models."""
         kind = ANALYSES[kind] if isinstance(kind, str) else kind
-        return taken_from({**self.settings.get(kind.family, {}), **self.fold.values()}, kind)
+        is_unfit = FOLDS.kind(self.fold.fold_kind).needs_target and not getattr(kind, "predicts", False)
+        return taken_from({**self.settings.get(kind.family, {}), **({} if is_unfit else self.fold.values())}, kind)
 
     def options_of(self, panel: str, kind: type[S]) -> S:
         """A panel's options. Those that make no sense, as in a damaged project, fall back to the defaults."""
@@ -98,6 +100,11 @@ class Work:
         """`data` are the work's own, with more columns."""
         names = [column.name for column in data.columns if not self.data.has(column.name)]
         return replace(self, data=data, recipe=self.recipe.then(ADDED_COLUMNS, names))
+
+    def with_steps(self, steps: list[Any]) -> "Work":
+        """Each list of steps takes the place of the last, so the recipe keeps only the newest."""
+        edits = tuple(edit for edit in self.recipe.edits if edit.name != "with_preprocessing")
+        return replace(self, recipe=replace(self.recipe, edits=edits)).edited("with_preprocessing", steps)
 
     def with_painted(self, data: Dataset) -> "Work":
         """`data` are the work's own, after points were put, moved or erased."""

@@ -26,6 +26,7 @@ class Edit:
     """One undoable change to the work."""
 
     change: Callable[[Work], Work]
+    needs_rows: bool = True  # whether it holds only for the rows of the picture on show
 
 
 @dataclass(frozen=True, eq=False)

@@ -81,6 +81,7 @@ class View(Generic[ShownR, Options]):
     also_reads: tuple[type[Analysis[Result]], ...] = ()  # other analyses whose settings it looks at
     query: Callable[[Work, Options], Query] | None = None  # where its options say what is run
     has_finding: bool = True  # whether its sentence begins with the result's finding
+    edits_steps: bool = False  # whether the steps of preparation are listed beside it
     streams: bool = True  # whether it draws partial results
 
 

@@ -200,6 +200,8 @@ class Panel(Dock):
         data = self.workspace.data
         if isinstance(effect, Change):
             self.workspace.edit(partial(self.plan.changed, self.view, effect), ongoing)
+        elif isinstance(effect, Edit) and not effect.needs_rows:
+            self.workspace.edit(effect.change, ongoing)
         elif shown is None or (shown is not data and not (ongoing and self.workspace.dragging)):
             return  # the picture is of other rows
         elif isinstance(effect, Select):

@@ -16,6 +16,7 @@ from foldgui.data.dataset import Dataset
 from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets.basic import box, button, configured, empty, holding, label
 from foldgui.gui.widgets.form import Field, Form, Player
+from foldgui.gui.widgets.steps import StepsEditor
 from foldgui.gui.widgets.theme import icon
 from foldgui.views.effects import Change
 from foldgui.views.picture import Button, Picture
@@ -90,11 +91,16 @@ class Side(QScrollArea):
         self.notes.setFixedHeight(58)
         self.notes.installEventFilter(self)
         self.notes.textChanged.connect(self._noted)
+        self.steps = StepsEditor() if any(view.edits_steps for view in plan.views) else None
         self._sight = box(down=True)
         self._rest = box(down=True)
         self.actions_box = box(down=True, spacing=4)
         parts = (self._sight, self.brushes, box(self.more, None), self._rest, self.actions_box, None, self.notes)
-        self.setWidget(holding(box(*parts, down=True, margin=10, spacing=8)))
+        if self.steps:
+            self.steps.asked.connect(self.asked)
+            self.steps.released.connect(workspace.seal)
+            self.steps.refused.connect(workspace.refused)
+        self.setWidget(holding(box(*filter(None, [self.steps]), *parts, down=True, margin=10, spacing=8)))
         self.brushes.hide()
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -130,7 +136,9 @@ class Side(QScrollArea):
         items = map(self.actions_box.itemAt, range(self.actions_box.count()))
         buttons = [item.widget() for item in items if item]
         stops: list[QWidget] = [self]
-        for part in filter(None, [*self._forms[:1], self.brushes, self.more, *self._forms[1:], *buttons, self.notes]):
+        for part in filter(
+            None, [self.steps, *self._forms[:1], self.brushes, self.more, *self._forms[1:], *buttons, self.notes]
+        ):
             for widget in [part, *part.findChildren(QWidget)]:
                 if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is self.window():
                     stops.append(widget)
@@ -167,6 +175,8 @@ class Side(QScrollArea):
                 field.ready = ready
         if (note := work.notes.get(self._plan.name, "")) != self.notes.toPlainText():
             self.notes.setPlainText(note)
+        if self.steps:
+            self.steps.show_data(work.data)
         paintable = any(chart.paint for chart in picture.charts)
         self.brushes.setVisible(paintable)
         if paintable:

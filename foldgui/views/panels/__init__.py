@@ -2,11 +2,25 @@
 
 from typing import Any
 
-from foldgui.views.panels import chain, experiments, fold_merge, kmeans, knn, merge, outliers, paint, pca, svm
+from foldgui.views.panels import (
+    chain,
+    experiments,
+    fold_merge,
+    folds,
+    kmeans,
+    knn,
+    merge,
+    outliers,
+    paint,
+    pca,
+    prepare,
+    svm,
+)
 from foldgui.views.scene import PanelPlan
 
 _ALL: list[PanelPlan[Any]] = [
     pca.PANEL,
+    folds.PANEL,
     kmeans.PANEL,
     knn.PANEL,
     outliers.PANEL,
@@ -14,6 +28,7 @@ _ALL: list[PanelPlan[Any]] = [
     merge.PANEL,
     chain.PANEL,
     fold_merge.PANEL,
+    prepare.PANEL,
     paint.PANEL,
     experiments.PANEL,
 ]

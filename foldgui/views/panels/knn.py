@@ -184,14 +184,7 @@ def mistakes(scene: KnnScene) -> Picture:
         wrong = parts.mistakes_chart(result.space, held_out, scene.progress, candidate, pick)
         charts += [replace(matrix, weight=0.9), wrong, replace(scores, weight=0.9)]
     else:
-        rows = held_out.kept_rows
-        truth = held_out.truth[: len(rows)]
-        name = result.space.target.name
-        xy = np.column_stack([truth, held_out.predicted[:, candidate]])
-        points = Points(xy, rows=rows, pick=lambda index: pick(int(rows[index])))
-        ends = np.array(extent(truth))
-        same = Line(ends, ends, style.SOFT, width=style.THIN, dashed=True, decor=True)
-        charts.append(Chart([same, points], Axis(name), Axis(tr("Predicted {name}", name=name))))
+        charts.append(parts.predicted_chart(held_out, candidate, pick))
     return _with_controls(Picture(charts, hint=tr("Click a mistake to see its neighbours."), columns=2), result)
 
 

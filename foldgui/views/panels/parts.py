@@ -15,7 +15,21 @@ from foldgui.methods.predictions import Predictions
 from foldgui.methods.space import Space
 from foldgui.views import style
 from foldgui.views.effects import Change, Effect, Predict, Select
-from foldgui.views.picture import Axis, Bars, Button, Chart, Gallery, Heat, Layer, Line, Points, Ramp, Range, extent
+from foldgui.views.picture import (
+    Axis,
+    Bars,
+    Button,
+    Chart,
+    Gallery,
+    Heat,
+    Layer,
+    Line,
+    Points,
+    Ramp,
+    Range,
+    Rule,
+    extent,
+)
 
 MOST_IMAGES = 60
 MOST_MISTAKES = 32  # that are shown as images
@@ -169,6 +183,26 @@ def confusion_charts(space: Space, predictions: Predictions, candidate: int = 0)
         Chart([count_heat(confusion.counts, pick)], Axis(tr("Predicted class"), names=levels), classes),
         Chart([shares], Axis(names=list(scores)), classes, weight=0.75),
     )
+
+
+def predicted_chart(predictions: Predictions, candidate: int = 0, pick: Callable[[int], Effect] | None = None) -> Chart:
+    """Of a numeric target, against the observed values. `pick` takes a row number."""
+    rows = predictions.kept_rows
+    truth = predictions.truth[: len(rows)]
+    name = predictions.space.target.name
+    picked = (lambda index: pick(int(rows[index]))) if pick else None
+    points = Points(np.column_stack([truth, predictions.predicted[:, candidate]]), rows=rows, pick=picked)
+    ends = np.array(extent(truth))
+    same = Line(ends, ends, style.SOFT, width=style.THIN, dashed=True, decor=True)
+    return Chart([same, points], Axis(name), Axis(tr("Predicted {name}", name=name)))
+
+
+def residuals_chart(predictions: Predictions, candidate: int = 0) -> Chart:
+    rows = predictions.kept_rows
+    predicted = predictions.predicted[:, candidate]
+    points = Points(np.column_stack([predicted, predictions.truth[: len(rows)] - predicted]), rows=rows)
+    x = Axis(tr("Predicted {name}", name=predictions.space.target.name))
+    return Chart([Rule(0, level=True), points], x, Axis(tr("Observed less predicted")))
 
 
 def mistakes_chart(

@@ -1,5 +1,6 @@
 """The PCA panel."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -16,16 +17,33 @@ from foldgui.data.dataset import Dataset
 from foldgui.project.work import Work
 from foldgui.views import style
 from foldgui.views.effects import Change, Edit, Effect
-from foldgui.views.panels import parts
+from foldgui.views.panels import curves, parts
 from foldgui.views.panels.overlays import ellipses, strongest_arrows
 from foldgui.views.panels.solid import Solid, TurnOptions
-from foldgui.views.picture import Axis, Bars, Button, Chart, Gallery, Heat, Labels, Layer, Line, Picture, Ramp, Rule
+from foldgui.views.picture import (
+    Axis,
+    Bars,
+    Button,
+    Chart,
+    Gallery,
+    Heat,
+    Labels,
+    Layer,
+    Line,
+    Picture,
+    Points,
+    Ramp,
+    Rule,
+)
 from foldgui.views.scene import PanelPlan, Query, Scene, View
 
 CLUSTERS = "\0clusters"  # no column has such a name
 NOTHING = "\0nothing"
 MOST_GROUPED = 60  # features
+MOST_CURVES = 6  # directions
+MOST_BEYOND = 8  # rows beyond a limit that are named
 MOST_NAMED = 100  # rows
+MOST_RINGED = 60  # test rows; more are a sample like the others, and not a few that were set apart
 FEW_ROWS = 60  # up to which they are named unasked
 ARROW_REACH = 0.75  # of the longest arrow, as a share of the cloud's radius
 TABLES = {
@@ -35,6 +53,7 @@ TABLES = {
     "contributions": mark("Contributions"),
     "cos2": "cos²",
     "scores": mark("Scores"),
+    "supplementary": mark("Supplementary columns"),
 }
 CONVENTIONS = {
     "variances": mark("Variances have the divisor n − 1."),
@@ -43,6 +62,7 @@ CONVENTIONS = {
     "contributions": mark("The squared direction in percent: each component's contributions add up to 100."),
     "cos2": mark("The squared correlation: the share of a feature's variance that a component holds."),
     "scores": mark("The scaled and centred rows, projected onto the directions."),
+    "supplementary": mark("Columns that took no part: a number's correlations, and a level's mean scores."),
 }
 
 
@@ -173,7 +193,8 @@ def scores(scene: PcaScene, biplot: bool = False) -> Picture:
     options = scene.options
     indices = _drawn_indices(scene)
     xy = _scores(result, indices) * _signs(options)
-    points = parts.coloured(xy, result.space.all_rows, _colouring(scene), faint=biplot and len(xy) > 1000)
+    is_faint = biplot and (len(xy) > 1000 or bool(result.space.table.categories))
+    points = parts.coloured(xy, result.space.all_rows, _colouring(scene), faint=is_faint)
     layers: list[Layer] = [points]
     remarks = []
     if options.ellipses != "none" and points.names:
@@ -182,19 +203,48 @@ def scores(scene: PcaScene, biplot: bool = False) -> Picture:
             remarks.append(tr("Each ellipse holds 95% of a normal fitted to its class."))
         else:
             remarks.append(tr("Each ellipse is the 95% confidence region for its class's mean."))
-    if biplot:
-        tips = _columns(result.loadings.T, indices) * _signs(options)
-        arrows, remark = strongest_arrows(tips, result.space.names, options.arrows)
-        radius = np.quantile(np.hypot(*xy[:: max(len(xy) // 5000, 1)].T), 0.98)
-        factor = ARROW_REACH * radius / (np.hypot(*arrows.xy.T).max() or 1)
-        layers.append(replace(arrows, xy=arrows.xy * factor))
-        remarks += [tr("Arrows are the loadings, {factor:.3g} times as long.", factor=factor), remark]
+    if 0 < len(result.test_scores) <= MOST_RINGED and not biplot:
+        name = tr("Test or supplementary row")
+        layers.append(Points(xy[len(result.rows) :], style.INK, [name], marker="ring", size=style.SMALL))
+    for layer, remark in [*_arrows(scene, xy), *_levels(scene)] if biplot else ():
+        layers.append(layer)
+        remarks.append(remark)
     has_few_names = scene.data.ids and len(xy) <= FEW_ROWS and not biplot
     if options.row_names == "on" or (options.row_names == "few" and has_few_names):
         outermost = np.argsort(-np.hypot(*xy.T))[:MOST_NAMED]
         layers.append(Labels(xy[outermost], list(map(scene.data.row_name, result.space.all_rows[outermost]))))
     x, y = (Axis(_label(result, index)) for index in indices)
     return _with_controls(Picture([Chart(layers, x, y, equal=True)], sentences(*remarks)), result, scene.work)
+
+
+def _numeric_features(result: PcaResult) -> np.ndarray:
+    """Their indices among the columns of the space."""
+    indicators = [index for category in result.space.table.categories for index in range(category.start, category.stop)]
+    return np.delete(np.arange(len(result.space.names)), indicators)
+
+
+def _arrows(scene: PcaScene, xy: np.ndarray) -> Iterator[tuple[Layer, str]]:
+    result = scene.result
+    numeric = _numeric_features(result)
+    if not len(numeric):
+        return
+    tips = _columns(result.loadings.T[numeric], _drawn_indices(scene)) * _signs(scene.options)
+    arrows, remark = strongest_arrows(tips, [result.space.names[index] for index in numeric], scene.options.arrows)
+    radius = np.quantile(np.hypot(*xy[:: max(len(xy) // 5000, 1)].T), 0.98)
+    factor = ARROW_REACH * radius / (np.hypot(*arrows.xy.T).max() or 1)
+    length = tr("Arrows are the loadings, {factor:.3g} times as long.", factor=factor)
+    yield replace(arrows, xy=arrows.xy * factor), sentences(length, remark)
+
+
+def _levels(scene: PcaScene) -> Iterator[tuple[Layer, str]]:
+    """Those of the categories among the features that lie furthest out."""
+    levels = scene.result.levels()
+    if not levels.names:
+        return
+    xy = _columns(levels.values, _drawn_indices(scene)) * _signs(scene.options)
+    outermost = np.argsort(-np.hypot(*xy.T), kind="stable")[: 2 * scene.options.arrows]
+    yield Points(xy[outermost], style.SECOND, marker="centre", size=style.SMALL / 2), ""
+    yield Labels(xy[outermost], [levels.names[i] for i in outermost]), tr("Each level lies at the mean of its rows.")
 
 
 def circle(scene: PcaScene) -> Picture:
@@ -206,6 +256,13 @@ def circle(scene: PcaScene) -> Picture:
     ring = Line(np.cos(angles), np.sin(angles), style.SOFT, width=style.THIN, decor=True)
     x, y = (Axis(_label(result, index), (-1.15, 1.15)) for index in indices)
     sentence = sentences(tr("An arrow near the circle is a feature that this plane shows well."), remark)
+    extra = result.supplementary()
+    if extra.names:
+        tips = _columns(extra.values, indices) * _signs(scene.options)
+        others, _ = strongest_arrows(tips, extra.names, scene.options.arrows)
+        colours = [*[style.INK] * len(arrows.texts), *[style.SECOND] * len(others.texts)]
+        arrows = Labels(np.vstack([arrows.xy, others.xy]), [*arrows.texts, *others.texts], colours, arrows=True)
+        sentence = sentences(sentence, tr("Orange ones are supplementary: they took no part in the fold."))
     return _with_controls(Picture([Chart([ring, arrows], x, y, equal=True)], sentence), result, scene.work)
 
 
@@ -265,6 +322,11 @@ def directions(scene: PcaScene) -> Picture:
     result = scene.result.with_components(24 if scene.data.image_shape else 1, scene.progress)
     sentence = tr(CONVENTIONS["directions"])
     images = parts.as_images(scene.data, result.directions[: parts.MOST_IMAGES])
+    if scene.data.positions is not None:
+        first = enumerate(result.directions[:MOST_CURVES])
+        lines = [curves.line(result.space, direction, index, _label(result, index)) for index, direction in first]
+        chart = curves.chart(result.space, [Rule(0, level=True), *lines], tr("Direction"))
+        return _with_controls(Picture([chart], sentence), result, scene.work)
     if images is None:
         first = enumerate(result.directions[:4])
         charts = [
@@ -282,12 +344,21 @@ def directions(scene: PcaScene) -> Picture:
 def unfold(scene: Scene[ReconstructionResult, Options]) -> Picture:
     result = scene.result
     rows = result.pca.space.all_rows
-    by_row = by_size = Chart((), Axis(tr("Row")), Axis(tr("Squared error")))
+    layers: list[Layer] = []
     if len(result.errors):
-        points = parts.coloured(np.column_stack([rows + 1, result.errors]), rows, scene.data.target, size=style.SMALL)
-        by_row = replace(by_row, layers=[replace(points, names=())])
-        by_size = Chart([parts.histogram(result.errors)], Axis(tr("Squared error")), Axis(tr("Rows"), whole=True))
-    return _with_controls(Picture([*_before_and_after(scene), by_row, by_size], columns=2), result.pca, scene.work)
+        xy = np.column_stack([result.t2, result.errors])
+        worst = np.flatnonzero((xy > (result.t2_limit, result.q_limit)).any(axis=1))
+        worst = worst[np.argsort(-(xy[worst] / (xy.max(axis=0) + 1e-300)).max(axis=1))][:MOST_BEYOND]
+        layers = [
+            replace(parts.coloured(xy, rows, scene.data.target, size=style.SMALL), names=()),
+            Rule(min(result.t2_limit, 1e300), "95%"),
+            Rule(result.q_limit, "95%", level=True),
+            Labels(xy[worst], list(map(scene.data.row_name, rows[worst]))),
+        ]
+    limits = Chart(
+        layers, Axis(tr("Hotelling's T², within the fold")), Axis(tr("Residual Q, off the fold")), weight=1.4
+    )
+    return _with_controls(Picture([*_before_and_after(scene), limits]), result.pca, scene.work)
 
 
 def _before_and_after(scene: Scene[ReconstructionResult, Options]) -> list[Chart]:
@@ -299,6 +370,13 @@ def _before_and_after(scene: Scene[ReconstructionResult, Options]) -> list[Chart
         rebuilt = parts.like_pixels(scene.data, pca.reconstructed(pca.scores[:12]).reshape(images.shape))
         galleries = [Gallery(side, rows=space.rows[:12]) for side in (images, rebuilt)]
         return list(map(parts.gallery_chart, galleries, titles))
+    if scene.data.positions is not None:
+        some = np.arange(len(space.rows))[:: -(-len(space.rows) // 40)]
+        sides = (space.filled.x[some], pca.reconstructed(pca.scores[some]))
+        return [
+            curves.chart(space, curves.rows(space, values, space.rows[some], scene.data.target, False), title=title)
+            for title, values in zip(titles, sides)
+        ]
     # The two features that weigh most in the first plane, so that the loss can be seen.
     weights = np.abs(pca.with_components(2, scene.progress).directions[:2]).sum(axis=0)
     pair = np.resize(np.argsort(-weights, kind="stable")[:2], 2)
@@ -313,6 +391,8 @@ def tables(scene: PcaScene) -> Picture:
     picture = Picture(sentence=tr(CONVENTIONS[which]))
     if which == "scores":
         picture = replace(picture, table=result.score_table(), table_rows=result.space.all_rows)
+    elif which == "supplementary":
+        picture = replace(picture, table=result.supplementary_table())
     else:
         wide = result.with_components(10, scene.progress)
         picture = replace(
@@ -373,7 +453,7 @@ PANEL = PanelPlan(
             name="directions", title=mark("Directions"), analysis=Pca, draw=directions, sight=_KEPT, has_finding=False
         ),
         View(name="groups", title=mark("Column groups"), analysis=Pca, draw=groups, sight=_KEPT, has_finding=False),
-        View(name="unfold", title=mark("Unfold"), analysis=Reconstruction, draw=unfold, sight=_KEPT),
+        View(name="unfold", title=mark("Unfold, T² and Q"), analysis=Reconstruction, draw=unfold, sight=_KEPT),
         View(
             name="tables", title=mark("Tables"), analysis=Pca, draw=tables, sight=("table", *_KEPT), has_finding=False
         ),

@@ -1,0 +1,153 @@
+"""What LDA and PLS share: a size that validation chooses, and positions that are honest about it."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from foldgui.analyses.predicting import Predictor, headline, prediction_table
+from foldgui.analyses.result import Table, row_columns
+from foldgui.base.progress import Progress, silent, stage
+from foldgui.methods.estimates import Estimate
+from foldgui.methods.learners import Learner
+from foldgui.methods.metrics import scores
+from foldgui.methods.predictions import Predictions
+from foldgui.methods.space import space_of
+from foldgui.methods.splitters import CrossValidation
+from foldgui.methods.steps import Training, Transform
+from foldgui.methods.validation import evaluate, on_test_rows
+
+ENOUGH_TO_DRAW = 1000  # test rows
+
+
+class HeldOutScores(NamedTuple):
+    rows: np.ndarray
+    scores: np.ndarray  # (rows, axes)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SupervisedFoldResult(Predictor):
+    """It is validated only when that is needed: to choose the size, or for want of test rows."""
+
+    splitter: CrossValidation
+    learner: Learner  # with a candidate for each size
+    sizes: Sequence[int]
+
+    @property
+    @abstractmethod
+    def asked_size(self) -> int | None: ...
+
+    @property
+    @abstractmethod
+    def fold(self) -> Transform:
+        """Of all training rows, with at least the axes that are drawn."""
+
+    @abstractmethod
+    def fold_of(self, training: Training, progress: Progress) -> Transform:
+        """The same, of other rows."""
+
+    def validation(self, progress: Progress = silent) -> Predictions:
+        def validate() -> Predictions:
+            return evaluate(self.space.steps, self.learner, self.splitter.split(self.space, progress), progress)
+
+        return self._once("validation", validate)
+
+    @property
+    def is_chosen(self) -> bool:
+        """Whether validation picks the size."""
+        return self.asked_size is None and len(self.sizes) > 1
+
+    @property
+    def validation_scores(self) -> np.ndarray:
+        """Plain accuracies or R², for each size."""
+        return scores(self.validation())
+
+    @property
+    def choosing_scores(self) -> np.ndarray:
+        return scores(self.validation(), self.space.is_imbalanced)
+
+    @property
+    def candidate(self) -> int:
+        if self.is_chosen:
+            return int(self.choosing_scores.argmax())
+        return min(int(np.searchsorted(self.sizes, self.asked_size or 0)), len(self.sizes) - 1)
+
+    @property
+    def components(self) -> int:
+        """The size that is in use."""
+        return self.sizes[self.candidate]
+
+    @property
+    def rows(self) -> np.ndarray:
+        return self.space.rows
+
+    def held_out(self, progress: Progress = silent) -> Predictions:
+        if not self.is_tested:
+            return self.validation(progress).of_candidate(self.candidate)
+        return self._once(("test", self.candidate), lambda: on_test_rows(self.final_model(), self.space, progress))
+
+    @property
+    def performance(self) -> Estimate:
+        balanced = self.space.is_imbalanced
+        if self.is_tested:
+            return Estimate.of(self.held_out().without_related(), balanced=balanced)
+        best = self._once("best", lambda: Estimate.of_best(self.validation(), balanced))
+        return best.or_lower(self.validation(), self.candidate, balanced)
+
+    def held_out_scores(self, progress: Progress = silent) -> HeldOutScores:
+        """Each row as a fold that never saw it places it; only the test rows, if these are enough for a picture.
+
+        A fold that knows the target parts even noise on its own rows. Each part of the validation has axes of its own,
+        which are turned onto those of `fold` by the rows that both were fitted on.
+        """
+        return self._once(("positions", self.candidate), lambda: self._held_out_scores(progress))
+
+    def _held_out_scores(self, progress: Progress) -> HeldOutScores:
+        space = self.space
+        if len(space.test_rows) >= ENOUGH_TO_DRAW or space.data.is_derived:
+            return HeldOutScores(space.test_rows, self.fold.transform(space.test_x))
+        parts = self.splitter.split(space, progress).parts
+        fitted = np.full((len(space.data), len(self.fold.names)), np.nan)
+        fitted[space.rows] = self.fold.transform(space.x)
+        held_out = np.zeros_like(fitted)
+        held_out[space.test_rows] = self.fold.transform(space.test_x)
+        for done, part in enumerate(parts):
+            here = stage(progress, done / len(parts), (done + 1) / len(parts))
+            own = space_of(part.data, space.steps, here, needs_target=True)
+            fold = self.fold_of(own.training, here)
+            is_shared = ~np.isnan(fitted[own.rows, 0])
+            held_out[own.test_rows] = _turned(
+                fold.transform(own.test_x), fold.transform(own.x)[is_shared], fitted[own.rows[is_shared]]
+            )
+        return HeldOutScores(space.all_rows, held_out[space.all_rows])
+
+    def score_sentence(self) -> str:
+        return headline(self.performance, self.held_out(), is_corrected=len(self.sizes) > 1)
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "performance": self.performance.summary(),
+            "components": self.components,
+            "sizes": list(self.sizes),
+            "validation_scores": self.validation_scores.tolist() if self.is_chosen or not self.is_tested else None,
+        }
+
+    def tables(self) -> dict[str, Table]:
+        rows, positions = self.held_out_scores()
+        return {
+            "predictions": prediction_table(self.space, self.held_out()),
+            "scores": [*row_columns(self.space.data, rows), *zip(self.fold.names, positions.T)],
+        }
+
+
+def _turned(points: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """`points` (rows, a) after the rotation and shift that best take `start` (others, a) to `end` (others, b).
+
+    It may not stretch, or the other rows' fit to their classes would find its way into the picture.
+    """
+    start_mean = start.mean(axis=0)
+    end_mean = end.mean(axis=0)
+    left, _, right = np.linalg.svd((start - start_mean).T @ (end - end_mean), full_matrices=False)
+    return (points - start_mean) @ left @ right + end_mean
