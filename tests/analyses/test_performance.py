@@ -184,7 +184,7 @@ def test_a_category_weighs_as_one_column():
     yes = rng.random(300) < 0.3
     columns = {"m": x, "smokes": np.where(yes, "yes", "no"), "town": [f"t{n}" for n in rng.integers(0, 15, 300)]}
     data = tables.as_file(columns | {"class": y})
-    assert fg.Pca(components=20).run(data.with_role(["smokes", "town"], "feature")).variances.sum() == pytest.approx(5)
+    assert fg.Svm().run(data.with_role(["smokes", "town"], "feature")).space.x.var(axis=0, ddof=1).sum() == pytest.approx(5)
     as_number = np.linalg.eigvalsh(np.corrcoef(StandardScaler().fit_transform(np.column_stack([x, yes])).T))[::-1]
     np.testing.assert_allclose(
         fg.Pca(components=4).run(data.with_role(["smokes"], "feature")).variances, as_number, 1e-4

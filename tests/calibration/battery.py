@@ -51,6 +51,10 @@ def tuned(data):
 ANALYSES = {
     "KNN": lambda data: fg.KnnSweep().run(data),
     "SVM": lambda data: fg.Svm().run(data),
+    "LDA": lambda data: fg.Lda().run(data),
+    "PLS": lambda data: fg.Pls().run(data),
+    "KNN after LDA": lambda data: fg.KnnSweep(fold=2, fold_kind="lda").run(data),
+    "SVM after PLS": lambda data: fg.Svm(fold=2, fold_kind="pls").run(data),
     "Tune": lambda data: fg.SvmSearch().run(data),
     "Take the best": tuned,
     "Gradient descent": lambda data: fg.GradientSvm().run(data),
@@ -59,13 +63,14 @@ ANALYSES = {
     "Consistency": lambda data: fg.Consistency().run(data),
     "Merge": lambda data: fg.Merge().run(data),
 }
-QUICK = ("KNN", "SVM")
+QUICK = ("KNN", "SVM", "LDA", "PLS")
 NOISE = {  # the table, and the analyses that get it
     "40 × 10": (partial(tables.noise, rows=40), ANALYSES),
+    "40 × 500": (partial(tables.noise, rows=40, columns=500), [*QUICK, "KNN after LDA", "SVM after PLS"]),
     "100 × 10": (tables.noise, QUICK),
     "400 × 10": (partial(tables.noise, rows=400), QUICK),
     "a class of 20 in 300": (tables.rare_class, QUICK),
-    "a numeric target": (tables.numeric_noise, ["KNN", "Merge"]),
+    "a numeric target": (tables.numeric_noise, ["KNN", "PLS", "Merge"]),
     "30 plants × 10 rows": (tables.subjects, ANALYSES),
     "numbered subjects": (partial(tables.subjects, prefix=""), QUICK),
     "loose replicates": (partial(tables.subjects, spread=1), QUICK),
@@ -75,7 +80,7 @@ NOISE = {  # the table, and the analyses that get it
     "sorted, with a counter": (tables.counter, QUICK),
     "sorted yes/no survey": (tables.sorted_survey, QUICK),
     "random walks with dates": (tables.walks, QUICK),
-    "generated rows, 60 × 200": (tables.generated, QUICK),
+    "generated rows, 60 × 200": (tables.generated, ["KNN", "SVM"]),
     "kept rows of subjects": (tables.kept, ["KNN"]),
     "support vectors": (tables.support_vectors, QUICK),
     "wrong labels left out": (tables.cleaned, QUICK),

@@ -66,7 +66,7 @@ def lda(scene: Scene[LdaResult, Settings]) -> Picture:
     fold = result.fold
     labels = [f"{name} ({share:.1%})" for name, share in zip(fold.names, fold.shares)]
     matrix, _ = parts.confusion_charts(result.space, result.held_out(scene.progress))
-    charts = [_scores_chart(result, labels, scene.progress), replace(matrix, weight=0.75)]
+    charts = [_scores_chart(result, labels, scene.progress), replace(matrix, weight=0.9)]
     return _with_controls(Picture(charts, tr(HELD_OUT)), result, "lda", len(fold.names))
 
 
