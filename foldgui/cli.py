@@ -117,6 +117,8 @@ def _add_settings(parser: Any, kind: type) -> None:
         form: dict[str, Any] = (
             {"action": "store_true"} if spec.kind is bool else {"type": spec.kind, "choices": spec.choices}
         )
+        if spec.kind is bool and spec.optional:  # it is guessed, so it needs a flag for each answer
+            form = {"action": argparse.BooleanOptionalAction}
         default = "" if spec.default in (None, False) else f" [{spec.default}]"
         parser.add_argument(f"--{name.replace('_', '-')}", help=(tr(spec.help) + default).replace("%", "%%"), **form)
 

@@ -93,8 +93,11 @@ class ImportOptions(Settings):
         mark("“ND” means not detected"),
         mark("It then lies below the limit, like <0.01. Otherwise it means no data, and is a gap."),
     )
-    transpose: bool = setting(
-        False, mark("Samples are in columns"), mark("Turn the table, so that each column becomes a row.")
+    transpose: bool | None = setting(
+        None,
+        mark("Samples are in columns"),
+        mark("Turn the table, so that each column becomes a row."),
+        choices={True: mark("Yes"), False: mark("No")},
     )
     merge_case: bool = setting(
         False,

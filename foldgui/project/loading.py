@@ -1,6 +1,7 @@
 """The one way in for files, folders, samples and projects."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,9 @@ from typing import Any
 from foldgui.base.problem import Notes, Problem
 from foldgui.base.progress import Progress, silent
 from foldgui.base.settings import specs
-from foldgui.base.text import listing
+from foldgui.base.text import brief, listing
 from foldgui.data.dataset import Dataset
+from foldgui.data.naming import respellings
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers import read
 from foldgui.data.readers.roles import is_target_name
@@ -17,6 +19,7 @@ from foldgui.data.samples import sample
 from foldgui.project.file import is_project, open_project
 
 SAMPLE = "sample:"
+_LAYOUT = ("encoding", "separator", "skip_top", "header_rows")  # what a second file may share with the first
 
 
 def load(
@@ -73,14 +76,57 @@ def with_given_roles(data: Dataset, target: str | None, features: Iterable[str] 
 
 
 def load_like(source: str | Path, like: Dataset, progress: Progress = silent, **options: Any) -> Dataset:
-    """Test or new rows, with their cells read as those of `like` were."""
+    """Test or new rows, read as `like` was and under its names. If that lacks features, other layouts are tried."""
     used = like.source.used if like.source else ImportOptions()
+    asked = like.source.asked if like.source else ImportOptions()
     options.setdefault("below_limit", used.below_limit)
     options.setdefault("nd_is_low", used.nd_is_low)
+    if used.transpose or asked.transpose is not None:
+        options.setdefault("transpose", used.transpose)
+    attempts = [options]
+    if layout := {name: value for name, value in asked.changed().items() if name in _LAYOUT and name not in options}:
+        attempts.append(options | layout)
+
+    failures: list[Dataset | Problem] = []
+    for attempt in attempts:
+        try:
+            data = _named_like(_load_with_mark(source, used, progress, attempt), like)
+        except Problem as problem:
+            failures.append(problem)
+            continue
+        if all(data.has(column.name) for column in like.features):
+            return data
+        failures.append(data)
+        if attempt is options and data.source and data.source.used.transpose is not None:
+            attempts.append(options | {"transpose": not data.source.used.transpose})
+    # The nearest miss, so that the refusal names only the features that are truly absent.
+    tables = [failure for failure in failures if isinstance(failure, Dataset)]
+    if not tables:
+        raise next(failure for failure in failures if isinstance(failure, Problem))
+    return max(tables, key=lambda table: sum(table.has(column.name) for column in like.features))
+
+
+def _named_like(data: Dataset, like: Dataset) -> Dataset:
+    names = respellings([column.name for column in like.columns], [column.name for column in data.columns])
+    if not names:
+        return data
+    theirs, ours = next(iter(names.items()))
+    note = Problem(
+        "respelt",
+        "Matched {n:,} {n:column|columns} by a similar name, such as “{theirs}” for “{ours}”. No unit was converted.",
+        n=len(names),
+        theirs=brief(theirs),
+        ours=brief(ours),
+    )
+    columns = tuple(replace(c, name=names[c.name]) if c.name in names else c for c in data.columns)
+    return replace(data, columns=columns, notes=(*data.notes, note))
+
+
+def _load_with_mark(source: str | Path, used: ImportOptions, progress: Progress, options: dict[str, Any]) -> Dataset:
+    """With the decimal mark of `used`, if none of the file's own cells tells."""
     data = load(source, progress=progress, **options)
     if used.decimal and data.source and data.source.used.encoding and not data.source.used.decimal:
-        options["decimal"] = used.decimal  # none of its own cells tells
-        return load(source, progress=progress, **options)
+        return load(source, progress=progress, **options | {"decimal": used.decimal})
     return data
 
 

@@ -5,7 +5,7 @@ import csv
 import numpy as np
 
 import foldgui as fg
-from foldgui.gui.widgets.dialogs import RenameDialog
+from foldgui.gui.widgets.dialogs import ImportDialog, RenameDialog
 
 ROWS = [f"S{n}\t{n % 2 * 2 + n / 100:.2f}\t{n % 7},5\t{('low', 'high')[n % 2]}".replace(".", ",") for n in range(30)]
 
@@ -64,3 +64,46 @@ def test_leaving_the_outliers_out_spares_the_test_rows(ui):
     data = ui.workspace.data
     assert data.left_out.any()
     assert not (data.left_out & data.test).any()
+
+
+def in_columns(path, corner="Sample", labelled=True, count=12):
+    values = np.random.default_rng(0).normal(50, 1, (15, count)).round(2) + np.arange(count) % 2 * 9
+    labels = ["\t".join(["Label", *["low", "high"] * (count // 2)])] if labelled else []
+    rows = ["\t".join([f"m{n}", *map(str, row)]) for n, row in enumerate(values)]
+    return written(path, [*labels, *rows], "\t".join([corner, *(f"S{n}" for n in range(count))]))
+
+
+def test_a_turned_table_predicts_and_tests_files_in_columns(ui, tmp_path):
+    ui.open(in_columns(tmp_path / "t.tsv"))
+    ui.view("svm/scores")
+    ui.press("Predict a file…", in_columns(tmp_path / "n.tsv", labelled=False, count=2), tmp_path / "out.csv")
+    _, *rows = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert [(row[0], row[16]) for row in rows] == [("S0", "low"), ("S1", "high")]
+    ui.command("test-file", in_columns(tmp_path / "u.tsv", count=2))
+    ui.command("reload")
+    assert (len(ui.workspace.data), ui.workspace.data.test.sum(), ui.banner) == (14, 2, "")
+
+
+def test_an_unusable_file_is_refused_before_asking_where_to_save(ui, tmp_path):
+    ui.open(written(tmp_path / "t.tsv", ROWS))
+    ui.view("svm/scores")
+    ui.press("Predict a file…", written(tmp_path / "n.tsv", ["a\t2,5", "b\t3,5"], "id\tsize"))
+    assert "lacks this feature: other" in ui.banner
+    assert not any(ui.proposed)
+
+
+def test_yes_turns_the_table_and_import_options_turn_it_back(ui, tmp_path):
+    ui.open(in_columns(tmp_path / "t.tsv", "gene", labelled=False))
+    ui.view("pca/scores")
+    ui.press("Yes, turn it")
+    assert (len(ui.workspace.data), ui.workspace.data.questions) == (12, ())
+    ui.open(in_columns(tmp_path / "u.tsv"))
+    ui.command("import-options")
+    dialog = ui.window.findChild(ImportDialog)
+    combo = dialog.form.fields["transpose"].combo
+    assert combo.currentText() == "Automatic (Yes)"
+    combo.setCurrentText("No")
+    ui.settle()
+    dialog.accept()
+    ui.settle()
+    assert len(ui.workspace.data) == 16

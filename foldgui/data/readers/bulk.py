@@ -13,10 +13,11 @@ import numpy as np
 
 from foldgui.base.progress import Progress, stage
 from foldgui.base.threads import for_each, spans
-from foldgui.data.limits import check_cells, check_memory
+from foldgui.data.limits import check_cells, check_memory, check_table
 from foldgui.data.readers.cells import Parsed
 from foldgui.data.readers.plan import Plan
 from foldgui.data.readers.roles import unique_names
+from foldgui.data.readers.turning import Turn
 
 PIECE = 2**24  # bytes between two chances to stop
 GAPS = ["NA", "NaN", "nan", "N/A", "#N/A", "?", "null", "NULL"]
@@ -51,6 +52,28 @@ def parsed_columns(body: Body, plan: Plan, progress: Progress) -> list[Parsed] |
     return _columns_of(frame, plan, stage(progress, 0.9, 1))
 
 
+def turned_rows(body: Body, plan: Plan, turn: Turn, progress: Progress) -> tuple[list[str], list[Parsed]] | None:
+    """The name and the values of each row. None unless the samples hold only plain numbers and gaps."""
+    import polars as pl
+
+    try:
+        frame = _FrameReader(body, plan, stage(progress, 0, 0.9)).read_numbers(set(turn.samples))
+    except pl.exceptions.PolarsError:
+        return None
+    if frame is None:
+        return None
+    if frame.dtypes[0] == pl.String and _has_other_lines(frame.to_series(0).fill_null("").to_list(), plan):
+        return None
+    check_table(len(turn.samples), len(frame), 8)
+    cells = {index: frame.to_series(index).fill_null("").to_list() for index in turn.naming.columns}
+    numbers = frame.select(map(str, turn.samples))
+    block = np.empty((numbers.width, len(frame)), order="F")
+    for span in spans(len(frame), max(2**20 // numbers.width, 1)):  # 8 MB at a time
+        progress(0.9 + 0.1 * span.start / len(frame), None)
+        block[:, span] = numbers[span].to_numpy().T
+    return turn.naming.names(cells, len(frame)), list(block.T)
+
+
 class _FrameReader:
     """Lets polars parse the columns that are plain numbers, and keeps the others as text."""
 
@@ -80,6 +103,11 @@ class _FrameReader:
         if codes:
             frame = frame.with_columns(self._read(set()).select(codes))
         return frame
+
+    def read_numbers(self, numeric: set[int]) -> Any:
+        """With just these columns as numbers; None if their first cells are not all plain."""
+        empty = {index for index in numeric if not any(self._sample[index])}
+        return self._read(numeric) if self._points_are_safe and numeric <= self._plain_columns() | empty else None
 
     def _may_group_by_points(self) -> bool:
         return any(re.search(rb"\.\d{3}(?!\d)", piece) for piece in self._pieces())
@@ -235,6 +263,8 @@ def _columns_of(frame: Any, plan: Plan, progress: Progress) -> list[Parsed] | No
         cells = distinct.to_list()
         if index == 0 and _has_other_lines(cells, plan):
             return None
+        if index in plan.shape.numeric and _repeats_header(cells, index, plan):
+            return None
         progress(1.0, None)
         codes = column.cast(pl.Enum(distinct)).to_physical().to_numpy()
         columns.append(plan.parser.parse_distinct(name, cells, codes, stage(progress, 1, 1)))
@@ -252,6 +282,10 @@ def _as_block(numbers: Any, rows: int, progress: Progress) -> np.ndarray:
     if numbers.width:
         for_each(copy, spans(rows, max(2**18 // numbers.width, 1024)), progress)
     return block
+
+
+def _repeats_header(cells: list[str], index: int, plan: Plan) -> bool:
+    return any(index < len(row) and row[index] and row[index] in cells for row in plan.block_headers)
 
 
 def _has_other_lines(first_cells: list[str], plan: Plan) -> bool:

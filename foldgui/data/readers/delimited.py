@@ -13,7 +13,7 @@ from foldgui.base.progress import Progress, stage
 from foldgui.data.limits import check_cells, check_memory
 from foldgui.data.options import ImportOptions
 from foldgui.data.polars_runtime import start_polars
-from foldgui.data.readers import bulk, table
+from foldgui.data.readers import bulk, table, wrapped
 from foldgui.data.readers.plan import HEAD_ROWS, TAIL_ROWS, make_plan
 from foldgui.data.readers.result import Reading
 from foldgui.data.readers.separators import MARKS, guess_separator, rejoin_prose, split
@@ -35,11 +35,15 @@ def read(file: BinaryIO, options: ImportOptions, progress: Progress) -> Reading:
     text = slice(start, file.seek(0, io.SEEK_END))
     skipped = options.skip_top or 0
     first_lines = _first_lines(_lines(file, start), skipped)
+    if options.separator != "none" and wrapped.are_wrapped(first_lines[skipped:]):
+        file = wrapped.unwrap(_lines(file, start), text.stop, stage(progress, 0, 0))
+        text = slice(0, file.seek(0, io.SEEK_END))
+        first_lines = _first_lines(_lines(file, 0), skipped)
     separator = options.separator or guess_separator(first_lines[skipped:])
     options = replace(options, separator=separator)
 
     has_one_byte_mark = len(MARKS.get(separator, "").encode()) == 1
-    suits_polars = text.stop > LARGE and has_one_byte_mark and not options.transpose
+    suits_polars = text.stop > LARGE and has_one_byte_mark
     if suits_polars and (reading := _read_large(file, text, first_lines, options, progress)):
         return reading
     rows = _all_rows(file, text, separator, stage(progress, 0, 0.5))
@@ -142,5 +146,9 @@ def _read_large(
     except Problem:
         return None
     body = bulk.Body(file, begin, end, MARKS[options.separator or "comma"], expected_rows)
+    if plan.turn:
+        check_cells(plan.width, expected_rows)
+        found = bulk.turned_rows(body, plan, plan.turn, stage(progress, 0, 0.9))
+        return None if found is None else table.assemble_turned(plan, plan.turn, *found)
     columns = bulk.parsed_columns(body, plan, stage(progress, 0, 0.9))
     return None if columns is None else table.assemble(plan, columns, options)

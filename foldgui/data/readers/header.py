@@ -10,13 +10,15 @@ from foldgui.data.options import ImportOptions
 from foldgui.data.readers import orange
 from foldgui.data.readers.numbers import UNITS, Number, is_gap, parse
 from foldgui.data.readers.shape import Row, Shape, filled, is_blank
+from foldgui.data.readers.vocabulary import AXIS, plain
 
 _CORNER = re.compile(
     r"(samples?|names?|country|region|dose|student|gene|group|item|subject|time|year|样[品本]|地区|名称|姓名)?",
     re.IGNORECASE,
 )
 _UNIT = re.compile(rf"[(\[（].*[)\]）]|{UNITS}|[$€£¥]|USD|EUR|units?|单位|-")
-_MOST_HEADER_ROWS = 10  # as in `ImportOptions.header_rows`
+MOST_HEADER_ROWS = 10  # as in `ImportOptions.header_rows`
+_OFF_SCALE = 20  # times the largest value below, as wavelengths are above absorbances
 
 
 class _Header(NamedTuple):
@@ -32,14 +34,51 @@ def with_top(head: list[Row], shape: Shape, options: ImportOptions) -> ImportOpt
     if options.skip_top is not None:  # the table starts there, so a header found just below takes in the rows between
         is_near = header.rows > 0 and header.top <= 2
         header = _Header(0, header.top + header.rows if is_near else 0)
-    if options.transpose and header.rows:  # what looks like units may be the row of classes
-        top = next(index for index, row in enumerate(rows) if shape.is_wide(row) or index == header.top)
-        header = _Header(top, 1)
     count = header.rows if options.header_rows is None else options.header_rows
-    return replace(options, skip_top=skipped + header.top, header_rows=min(count, _MOST_HEADER_ROWS))
+    return replace(options, skip_top=skipped + header.top, header_rows=min(count, MOST_HEADER_ROWS))
+
+
+def is_unit(cell: str) -> bool:
+    return _UNIT.fullmatch(cell.strip()) is not None
 
 
 def _find_header(rows: list[Row], shape: Shape) -> _Header:
+    if count := _survey_header_rows(rows):
+        return _Header(0, count)
+    header = _names_and_units(rows, shape)
+    below = rows[header.top + header.rows :]
+    if header.rows == 1 and _is_second_axis(below, shape):
+        return _Header(header.top, 2)
+    return header
+
+
+def _survey_header_rows(rows: list[Row]) -> int:
+    """Qualtrics writes short names, then the questions, and mostly a row of codes for itself. 0 for other files."""
+    if len(rows) > 2 and filled(rows[2]) and all(cell.startswith('{"ImportId"') for cell in rows[2] if cell):
+        return 3
+    return 2 if [row[:1] for row in rows[:2]] == [["StartDate"], ["Start Date"]] else 0
+
+
+def _is_second_axis(rows: list[Row], shape: Shape) -> bool:
+    """Whether the first of `rows` gives the columns another scale, such as wavelengths below wavenumbers."""
+    if len(rows) < 2 or not rows[0]:
+        return False
+    corner = rows[0][0].strip()
+    if AXIS.fullmatch(plain(corner)):
+        return bool(_steps(_values(rows[0], shape))) and not shape.has_known_label(rows[0])
+    return not corner and _is_off_scale(rows[0], rows[1:], shape)
+
+
+def _is_off_scale(row: Row, below: list[Row], shape: Shape) -> bool:
+    """Whether a row's numbers are in order, and far above all those below."""
+    values = _values(row, shape)
+    if len(values) < 5 or not _steps(values):  # fewer fall in order by chance
+        return False
+    largest = max((abs(value) for other in below[:20] for value in _values(other, shape)), default=0)
+    return 0 < _OFF_SCALE * largest < min(values)
+
+
+def _names_and_units(rows: list[Row], shape: Shape) -> _Header:
     if orange.is_header(rows):
         return _Header(0, 3)
     # These lists hold indices of rows.
@@ -69,11 +108,17 @@ def _first_data_row(rows: list[Row], used: list[int], wide: list[int], data: lis
     for above, index in pairwise(used):
         row = rows[index]
         follows_blank = index > above + 1
-        if follows_blank and index in wide and shape.is_wordy(row) and row not in rows[:index]:
+        if follows_blank and index in wide and shape.is_wordy(row) and not _was_above(rows, index):
             facts = bisect_left(data, index)
             if 0 < facts <= 10 and facts < len(data) - facts:
                 return data[facts]
     return data[0]
+
+
+def _was_above(rows: list[Row], index: int) -> bool:
+    """Whether a row came before, but for its first cell, where each block of a table may have its title."""
+    row = rows[index]
+    return row in rows[:index] or (filled(row[1:]) > 1 and any(other[1:] == row[1:] for other in rows[:index]))
 
 
 def _is_data_with_gaps(row: Row, width: int, shape: Shape) -> bool:
@@ -118,11 +163,16 @@ def _is_full_header(row: Row, shape: Shape) -> bool:
 def _is_units(row: Row, shape: Shape) -> bool:
     """Mostly known units; or too few words for names, and those only over the numbers."""
     cells = [cell.strip() for cell in row if cell.strip()]
-    if 2 * sum(_UNIT.fullmatch(cell) is not None for cell in cells) > len(cells):
+    over_numbers = [row[index] for index in shape.numeric if index < len(row) and row[index].strip("- ")]
+    if _are_units(cells) or (len(over_numbers) > 1 and _are_units(over_numbers) and not _is_full_header(row, shape)):
         return True
     stands_over_labels = any(row[index].strip() for index in shape.labels if index < len(row))
     names_needed = shape.usual_filled - 1 if shape.labels else shape.usual_filled
     return not stands_over_labels and not shape.counts(row).numbers and len(set(cells)) < names_needed
+
+
+def _are_units(cells: list[str]) -> bool:
+    return 2 * sum(map(is_unit, cells)) > len(cells)
 
 
 def _names_in_numbers(row: Row, below: list[Row], shape: Shape) -> bool:
@@ -135,7 +185,9 @@ def _names_in_numbers(row: Row, below: list[Row], shape: Shape) -> bool:
     if all(number.unit for number in _numbers(row, shape)) and not units_below:
         return True
     corner = row[0].strip()
-    if _names_the_rows(corner, shape):
+    if _names_the_rows(corner, shape) or _is_off_scale(row, below[_is_second_axis(below, shape) :], shape):
+        return True
+    if len(values) > 2 and AXIS.fullmatch(plain(corner)):
         return True
 
     values_below = _values(below[0], shape)
@@ -188,11 +240,18 @@ def names_from(header: list[Row], width: int) -> list[str]:
     if len(rows) == 1 or orange.is_whole_header(header):
         return rows[0]
     upper, lower = rows[:2]
-    if len(set(upper) - {""}) >= len(set(lower) - {""}):  # names above units
-        return upper
+    names = _grouped(upper, lower)
+    distinct = len(set(upper) - {""})
+    if distinct < len(set(lower) - {""}):
+        return names
+    tells_more = len(set(names) - {""}) > distinct + (not upper[0] and bool(lower[0]))
+    return names if tells_more and not _are_units(list(filter(None, lower))) else upper  # or names above units
+
+
+def _grouped(upper: Row, lower: Row) -> list[str]:
     names = []
     group = ""
     for above, name in zip(upper, lower):
         group = above or group  # a merged cell names the columns up to the next
-        names.append(f"{group} {name}".strip() if name else above)
+        names.append(f"{group} {name}".strip() if name and name != above else above)
     return names

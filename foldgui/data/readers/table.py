@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
 
 import numpy as np
 
 from foldgui.base.problem import Problem
-from foldgui.base.progress import Progress, stage
+from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.text import brief
 from foldgui.base.threads import spans
 from foldgui.data.column import Column
@@ -20,6 +19,7 @@ from foldgui.data.readers.plan import HEAD_ROWS, TAIL_ROWS, Plan, make_plan
 from foldgui.data.readers.result import Reading
 from foldgui.data.readers.roles import unique_names, with_roles
 from foldgui.data.readers.shape import Row, is_blank, is_comment
+from foldgui.data.readers.turning import Turn
 
 # What `from_rows` needs beyond the rows that it is given.
 BYTES_PER_CELL = 17  # a float in its column, and another in the block of all
@@ -42,13 +42,13 @@ def from_rows(rows: list[Row], options: ImportOptions, progress: Progress, *, op
 
     # Before short rows are filled up: under a wide header, a few bytes can stand for many cells.
     pointers = 8 * max(len(indices) * plan.width - sum(map(len, rows)), 0)
-    if options.transpose:
-        check_table(plan.width, len(indices), 8 + BYTES_PER_CELL, pointers)
+    if plan.turn:
+        check_table(plan.width, len(indices), BYTES_PER_CELL, pointers)
     else:
         check_table(len(indices), plan.width, BYTES_PER_CELL, pointers)
     body = _evened(rows, indices, plan, stage(progress, 0.5, 0.5))
-    if options.transpose:
-        return _transposed(body, plan, options, progress)
+    if plan.turn:
+        return _turned(body, plan, plan.turn, stage(progress, 0.5, 1))
     columns = []
     for index, name in enumerate(unique_names(plan.names)):
         share_done = 0.5 + 0.5 * index / plan.width
@@ -70,22 +70,42 @@ def _data_rows(rows: list[Row], plan: Plan, progress: Progress) -> list[int]:
 
     Comments near the end stay for now, because the plan has counted them among the rows of the footer.
     """
-    repeats = plan.repeats
+    last_cells = {row[-1] for row in plan.repeats}
     width = plan.width
     tail_start = len(rows) - TAIL_ROWS - 1
 
     def is_skipped(index: int, row: Row) -> bool:
         return is_blank(row) or (index < tail_start and is_comment(row, width))
 
-    indices = []
+    indices: list[int] = []
+    repeated = []
     for span in spans(len(rows), max(200_000 // width, 1)):
         progress(span.start / len(rows), None)
         for index in range(max(span.start, plan.start), span.stop):
             row = rows[index]
             # Most rows start with a number, which is far quicker to see than that they are not blank.
-            if row and (row[0].lstrip("-")[:1].isdigit() or not is_skipped(index, row)) and row not in repeats:
-                indices.append(index)
+            if row and (row[0].lstrip("-")[:1].isdigit() or not is_skipped(index, row)):
+                if row[-1] not in last_cells or not plan.is_repeat(row):
+                    indices.append(index)
+                    continue
+                if indices and _is_block_title(rows, indices[-1], index, width):
+                    repeated.append(indices.pop())
+                repeated.append(index)
+    if repeated:
+        note = Problem(
+            "repeated_header",
+            "Skipped {n:,} {n:row|rows} where the header comes again, from row {row:,}: “{example}”.",
+            n=len(repeated),
+            row=repeated[0] + 1,
+            example=brief(" ".join(rows[repeated[0]])),
+        )
+        plan.notes.append(note)
     return indices
+
+
+def _is_block_title(rows: list[Row], index: int, header: int, width: int) -> bool:
+    """Whether a lone cell stands on top of a repeated header."""
+    return index == header - 1 and width > 2 and sum(bool(cell.strip()) for cell in rows[index]) == 1
 
 
 def _check_last_row(rows: list[Row], indices: list[int]) -> None:
@@ -127,12 +147,29 @@ def _evened(rows: list[Row], indices: list[int], plan: Plan, progress: Progress)
     return [rows[index] for index in indices]
 
 
-def _transposed(body: list[Row], plan: Plan, options: ImportOptions, progress: Progress) -> Reading:
-    rows = [plan.names, *body] if plan.header else body
-    turned = [list(column) for column in zip_longest(*rows, fillvalue="")]
-    fresh = replace(options, skip_top=0, header_rows=None, skip_bottom=0, transpose=False)
-    data = from_rows(turned, fresh, progress).data
-    return Reading(replace(data, notes=(*plan.notes, *data.notes)), plan.used)
+def _turned(body: list[Row], plan: Plan, turn: Turn, progress: Progress) -> Reading:
+    names = turn.naming.names({index: [row[index] for row in body] for index in turn.naming.columns}, len(body))
+    parsed = []
+    for index, (name, row) in enumerate(zip(unique_names(names), body)):
+        share_done = index / len(body)
+        progress(share_done, None)
+        parsed.append(plan.parser.parse_cells(name, turn.cells_of(row), stage(progress, share_done, share_done)))
+    return assemble_turned(plan, turn, names, parsed)
+
+
+def assemble_turned(plan: Plan, turn: Turn, names: list[str], parsed: Sequence[Parsed]) -> Reading:
+    """`names` and `parsed` are for the rows of measurements, each of which becomes a column."""
+    described = turn.descriptions()
+    titles = unique_names([title for title, _ in described])
+    all_names = unique_names([*titles, *names])
+    first = [plan.parser.parse_cells(name, cells, silent) for name, (_, cells) in zip(all_names, described)]
+    columns = [
+        replace(column, name=name) if isinstance(column, Column) else column
+        for name, column in zip(all_names, [*first, *parsed])
+    ]
+    turned = replace(plan, header=[], names=[*titles, *names])
+    reading = assemble(turned, columns, replace(plan.used, skip_bottom=0))  # no sample is a sum of the others
+    return replace(reading, data=turn.settled(reading.data))
 
 
 def assemble(plan: Plan, parsed: Sequence[Parsed], options: ImportOptions) -> Reading:
@@ -165,6 +202,7 @@ def assemble(plan: Plan, parsed: Sequence[Parsed], options: ImportOptions) -> Re
         ordered, ignored = orange.as_declared(ordered, types, flags)
     ordered, image_shape = with_roles(ordered, [bool(plan.names[index]) for index in kept])
     data = Dataset.of_columns("", ordered, image_shape=image_shape, notes=(*plan.notes, *plan.parser.remarks.notes()))
+    data = replace(data, doubts=(*plan.doubts, *data.doubts))
     return Reading(data.with_role(ignored, "ignored"), used)
 
 

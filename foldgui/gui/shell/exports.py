@@ -107,17 +107,25 @@ class Exports(QObject):
     def predict(self, effect: Predict) -> None:
         data = self._workspace.data
         source = basic.ask_path(self._window, tr("Rows to predict"))
-        path = self._ask(tr("Save the table"), TABLE_KINDS, f"{source.stem}-predicted", [source]) if source else None
-        if source is None or path is None:
+        if source is None:
             return
 
-        def write(progress: Progress) -> Notes:
+        def predict(progress: Progress) -> tuple[Table, Notes]:
             other = load_like(source, data, progress)
             table, remarks = effect.make(other, progress)
-            write_table(table, path, progress)
-            return (*remarks, *notes_from(other))
+            return table, (*remarks, *notes_from(other))
 
-        self._write(path, self._autosave.before(write))
+        def save(found: tuple[Table, Notes]) -> None:
+            table, notes = found
+
+            def write(path: Path, progress: Progress) -> Notes:
+                write_table(table, path, progress)
+                return notes
+
+            if path := self._ask(tr("Save the table"), TABLE_KINDS, f"{source.stem}-predicted", [source]):
+                self._write(path, partial(write, path))
+
+        self._submit(self._autosave.before(predict), save)
 
     def copy_script(self, panel: Panel) -> None:
         workspace = self._workspace
