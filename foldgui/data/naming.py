@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from foldgui.data.readers.numbers import UNITS
-
+_BARE_UNIT = (
+    r"%|wt ?%|°[CF]?|pp[mbt]|cm-1|[kmμun]?(?:g|mol)/\w{1,3}|[kcmμun]m|[kmμun]g|m[lL]|[mμun]M"  # without brackets
+)
 _UNIT = re.compile(
     r"(?P<name>.+?)(?: ?[(\[](?P<bracketed>[^()\[\]]*(?:[^\W\d]|[%‰°$€£¥])[^()\[\]]*)[)\]]|"
-    rf"(?:(?:, ?| ?/ ?|[ _])|(?<=\d)(?=nm|cm))(?P<bare>{UNITS}|cm-1|wt ?%))"
+    rf"(?:(?:, ?| ?/ ?|[ _])|(?<=\d)(?=nm|cm))(?P<bare>{_BARE_UNIT}))"
 )
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 

@@ -72,6 +72,11 @@ TURNED = {
         [str(mass(n)) for n in range(40)],
         "Label",
     ),
+    "numbered genes": (
+        text(["#NAME", *SAMPLES], ["#CLASS:Diet", *CLASSES], ["Time", *"123123"], *body(lambda n: [n * 37 % 41])),
+        [str(n * 37 % 41) for n in range(40)],
+        "#CLASS:Diet",
+    ),
     "annotated": (
         text(
             ["Name", "Pathway", "logP", *SAMPLES, "Mean", "p value"],
@@ -183,9 +188,10 @@ WAVES = [str(400 + 2 * n) for n in range(40)]
         ),
         (text(["Wavelength (nm)", *SAMPLES], *body(lambda n: [WAVES[n]])), WAVES),
         (text(*body(lambda n: [WAVES[n]])), WAVES),
+        (text(["Label", *CLASSES], *body()), NAMES),
         (text(["", *SAMPLES], ["", *CLASSES], *body()), NAMES),
     ],
-    ids=["genes", "accessions", "symbols", "lengths", "spectra", "bare spectra", "untitled classes"],
+    ids=["genes", "accessions", "symbols", "lengths", "spectra", "bare spectra", "only classes", "untitled classes"],
 )
 def test_what_may_be_turned_stands_and_asks(content, features):
     data = fg.load(content)
@@ -220,6 +226,20 @@ def test_compounds_with_their_properties_are_samples():
     rows = ([f"c{n}", mass(n), minutes(n), n % 4 / 8 + 0.1, X[n, 0], n % 3 + 1] for n in range(40))
     data = fg.load(text(["compound", "MW", "RT", "logP", "volume", "rings"], *rows))
     assert (data.source.used.transpose, "turned" in doubts(data)) == (False, False)
+
+
+def test_a_list_of_one_sample_s_peaks_stands():
+    rows = ([mass(n), minutes(n), *X[n, :3]] for n in range(40))
+    data = fg.load(text(["m/z", "RT", "Area", "Height", "Intensity"], *rows))
+    assert (data.source.used.transpose, "turned" in doubts(data)) == (False, False)
+
+
+def test_spectra_that_each_have_their_own_axis():
+    header = [name for sample in SAMPLES for name in ("Wavelength", sample)]
+    scaled = X * 10.0 ** np.arange(6)
+    rows = ([cell for value in row for cell in (wave, value)] for wave, row in zip(WAVES, scaled))
+    data = fg.load(text(header, *rows), transpose=True)
+    assert (cells(data.ids[0]), names(data.features)) == (SAMPLES, WAVES)
 
 
 def test_shared_names_are_told_apart_and_rare_counts_stay_features():

@@ -84,7 +84,9 @@ def is_ordered(values: list[float]) -> bool:
 def measured_columns(names: Row) -> dict[int, str]:
     """The sample in each column that is named as a measurement of one, such as "run 1 Peak area"."""
     for pattern in _MEASURES:
-        if found := {index: match[1] for index, name in enumerate(names) if (match := pattern.fullmatch(name))}:
+        found = {index: match[1] for index, name in enumerate(names) if (match := pattern.fullmatch(name))}
+        found = {index: name for index, name in found.items() if not words.STATISTIC.fullmatch(plain(name))}
+        if found:
             return found
     return {}
 
@@ -119,7 +121,8 @@ def _first_possible(preamble: Preamble) -> int:
     corner = preamble.names[0]
     is_headed = any(preamble.names)
     names_rows = (is_headed and not corner) or words.SAMPLES.fullmatch(plain(corner)) is not None
-    return int(names_rows or is_ordered(values_in(preamble.body[:SAMPLED_ROWS], 0)))
+    titles_labels = any(row[0].strip() and row.count(row[0]) == 1 for row in preamble.below)
+    return int(names_rows or titles_labels or is_ordered(values_in(preamble.body[:SAMPLED_ROWS], 0)))
 
 
 def _may_hold_numbers(preamble: Preamble, shape: Shape, index: int) -> bool:
@@ -157,7 +160,8 @@ def _summaries(preamble: Preamble, columns: list[int]) -> set[int]:
 def _main_runs(body: list[Row], columns: list[int]) -> list[int]:
     """The longest run of neighbours, and the runs with values of its size. The rest lie among annotations."""
     runs = [[index for _, index in run] for _, run in groupby(enumerate(columns), lambda pair: pair[1] - pair[0])]
-    if len(runs) < 2:
+    alternate = len(runs) > 2 and len(set(map(len, runs))) == 1  # each sample has an axis or a flag beside it
+    if len(runs) < 2 or alternate:
         return columns
     longest = max(reversed(runs), key=len)
     size = _usual_size(body, longest)

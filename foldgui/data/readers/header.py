@@ -18,6 +18,7 @@ _CORNER = re.compile(
 )
 _UNIT = re.compile(rf"[(\[（].*[)\]）]|{UNITS}|[$€£¥]|USD|EUR|units?|单位|-")
 MOST_HEADER_ROWS = 10  # as in `ImportOptions.header_rows`
+_FEWEST_IN_ORDER = 5  # fewer numbers fall in order by chance
 _OFF_SCALE = 20  # times the largest value below, as wavelengths are above absorbances
 
 
@@ -65,14 +66,15 @@ def _is_second_axis(rows: list[Row], shape: Shape) -> bool:
         return False
     corner = rows[0][0].strip()
     if AXIS.fullmatch(plain(corner)):
-        return bool(_steps(_values(rows[0], shape))) and not shape.has_known_label(rows[0])
+        values = _values(rows[0], shape)
+        return len(values) >= _FEWEST_IN_ORDER and bool(_steps(values)) and not shape.has_known_label(rows[0])
     return not corner and _is_off_scale(rows[0], rows[1:], shape)
 
 
 def _is_off_scale(row: Row, below: list[Row], shape: Shape) -> bool:
     """Whether a row's numbers are in order, and far above all those below."""
     values = _values(row, shape)
-    if len(values) < 5 or not _steps(values):  # fewer fall in order by chance
+    if len(values) < _FEWEST_IN_ORDER or not _steps(values):
         return False
     largest = max((abs(value) for other in below[:20] for value in _values(other, shape)), default=0)
     return 0 < _OFF_SCALE * largest < min(values)

@@ -97,7 +97,8 @@ def _names_features(preamble: Preamble, titles: list[str]) -> bool:
         return False
     if parse(firsts[0]) and _is_spectral_axis(titles[0], values_in(body[:SAMPLED_ROWS], 0)):
         return True
-    if any(map(words.FEATURES.fullmatch, titles[:2])):
+    header_holds_classes = words.CLASSES.fullmatch(titles[0]) and 2 * len(set(titles[1:])) < len(titles)
+    if header_holds_classes or any(map(words.FEATURES.fullmatch, titles[:2])):
         return True
     if len(titles) > _FEWEST_SAMPLES and _mostly(
         [words.SAMPLE_NAME.fullmatch(title) for title in titles[:SAMPLED_ROWS]]
@@ -112,7 +113,8 @@ def _is_spectral_axis(title: str, values: list[float]) -> bool:
     if words.AXIS.fullmatch(title):
         return True
     steps = [abs(after - before) for before, after in pairwise(values)]
-    may_count = min(steps) == 1 and values[0] < values[1]  # rows, or years
+    may_be_dates = min(steps) < 1 and 1800 < values[0] < 2100  # years with their quarters or months
+    may_count = (min(steps) == 1 or may_be_dates) and values[0] < values[1]
     is_even = max(steps) < 1.5 * min(steps)  # an instrument's pixels are not quite evenly spaced
     return (
         not title and len(values) >= _FEWEST_POINTS and min(values) >= _LEAST_WAVELENGTH and is_even and not may_count

@@ -24,7 +24,7 @@ CLASSES = re.compile(
     r"(sample ?|class ?)?(labels?|class(es)?|groups?|conditions?|phenotypes?|treatments?|diagnosis|genotypes?)|"
     r"类别|類別|组别|分组|标签"
 )
-DESIGN = re.compile(r"batch( ?id)?|(injection|run) ?order|replicate|age|sex|gender|批次")
+DESIGN = re.compile(r"batch( ?id)?|(injection|run) ?order|replicate|time( ?point)?|day|dose|age|sex|gender|批次")
 
 MASS = re.compile(rf"{_AVERAGE}(m ?z( ?med)?|mass|molecular weight|mw|质荷比)")
 RETENTION = re.compile(
@@ -52,6 +52,7 @@ PROPERTY = re.compile(
 STATISTIC = re.compile(
     r"(.* )?(mean|average|avg|median|sd|stdev|rsd|cv|sum|total)|(mean|average|avg|median|sd|stdev|rsd) .*|"
     r"fold( ?change)?|(log ?2? ?)(fc|fold ?change|cpm)|fc|t ?stat|stat|anova|(adj )?[pq] ?(val(ue)?|adj)|fdr|vip|"
+    r"(peak )?(area|height|intensity)|into|intb|maxo|snr?|fwhm|(row )?(max(imum)?|min(imum)?) (area|height|intensity)|"
     r"basemean|lfcse|aveexpr|平均值?|均值|合计|总计"
 )
 SAMPLE_NAME = re.compile(
