@@ -3,7 +3,8 @@
 calamine fills that whole rectangle, so one stray cell far from the table would take gigabytes.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from foldgui.base.problem import Problem
@@ -15,6 +16,7 @@ SMALL_AREA = 2_000_000  # cells that take under a second and 100 MB, even if the
 _BYTES_PER_CELL = 48
 _BYTES_PER_VALUE = 115  # on top of that, for a cell that is not empty
 _BYTES_PER_ROW = 300
+_CALAMINE_CELL_BYTES = 32
 
 
 @dataclass(frozen=True)
@@ -24,14 +26,27 @@ class Extent:
     height: int
     width: int
     values: int
+    stray: Problem | None = None  # names a cell that makes it too large to build
 
     @property
     def area(self) -> int:
         return self.height * self.width
 
     @property
+    def is_plausible(self) -> bool:
+        """Whether it is small or well filled, so that no stray cell need be looked for."""
+        return self.area <= max(SMALL_AREA, 2 * self.values)
+
+    @property
     def bytes_to_read(self) -> int:
         return self.area * _BYTES_PER_CELL + self.values * _BYTES_PER_VALUE + self.height * _BYTES_PER_ROW
+
+
+def bytes_to_build(sheets: list[Extent]) -> int:
+    """For xls and ods, all of whose sheets calamine builds at once. One of them is then read."""
+    sheets = [sheet for sheet in sheets if not sheet.stray]  # those are emptied first
+    built = sum(sheet.area for sheet in sheets) * _CALAMINE_CELL_BYTES
+    return built + max((sheet.bytes_to_read for sheet in sheets), default=0)
 
 
 @dataclass
@@ -57,12 +72,12 @@ class Occupied:
         self.rows.update(dict.fromkeys(range(row, row + height), column))
         self.columns.update(dict.fromkeys(range(column, column + width), row))
 
-    def checked_extent(self) -> Extent:
-        """Raises a Problem if the rectangle is large because of a stray cell, or is past the limits."""
+    def extent(self) -> Extent:
+        """Raises a Problem if the table itself is past the limits."""
         extent = Extent(_span(self.rows), _span(self.columns), self.values)
         # Empty rows and columns are counted, not empty cells: a table may well be mostly gaps.
         if extent.area > max(SMALL_AREA, 10 * len(self.rows) * len(self.columns)):
-            raise Problem(
+            stray = Problem(
                 "too_large",
                 "Cell {cell} of the sheet “{sheet}” lies far from the other cells, and makes the table {rows:,} rows "
                 "by {columns:,} columns. Delete it, or copy the table to a new workbook.",
@@ -71,6 +86,7 @@ class Occupied:
                 rows=extent.height,
                 columns=extent.width,
             )
+            return replace(extent, stray=stray)
         check_cells(extent.height, extent.width)
         return extent
 
@@ -96,6 +112,7 @@ def _outlier(indices: dict[int, int]) -> int:
     return ordered[0] if 2 * before_gap < len(ordered) else ordered[-1]
 
 
+@lru_cache(maxsize=2**14)  # as many as a sheet has
 def column_index(letters: str) -> int:
     """0 for A, 26 for AA."""
     number = 0
