@@ -4,6 +4,7 @@ Each reader checks the limits and the free memory before it builds anything larg
 """
 
 import io
+import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,14 +18,19 @@ from foldgui.base.text import brief, tr
 from foldgui.data.dataset import Dataset
 from foldgui.data.limits import check_bytes
 from foldgui.data.options import ImportOptions, Source
-from foldgui.data.readers import arff, delimited, idx, images, libsvm, spss, variables, workbook
+from foldgui.data.readers import arff, delimited, idx, images, libsvm, matlab, orange, spss, variables, workbook
 from foldgui.data.readers.files import PIECE, as_utf8, opened, read_all, watched
 from foldgui.data.readers.result import Reading
 
 Reader = Callable[[BinaryIO, ImportOptions, Progress], Reading]
 
 _PICTURE_OR_PDF = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff")
-_MARKUP_OR_JSON = (b"<!doctype", b"<html", b"<?xml", b"<table", b"{", b"[{", b"[\n")
+# Programs that export a web page as .xls start it with any tag, or pack it as mail.
+_MARKUP_OR_JSON = re.compile(
+    rb"\s*(?:<(?:!doctype|!--|\?xml|(?:html|head|meta|link|title|style|script|body|div|center|form|table|workbook)[\s>])"
+    rb"|mime-version:|\{|\[[{\n])",
+    re.IGNORECASE,
+)
 
 
 def read(origin: Path | bytes, options: ImportOptions, progress: Progress = silent) -> Dataset:
@@ -64,7 +70,7 @@ def _by_content(file: BinaryIO, path: Path | None, options: ImportOptions, progr
 
 def _read_text(text: BinaryIO, options: ImportOptions, progress: Progress) -> Reading:
     start = _peek(text)
-    if start[:200].lstrip().lower().startswith(_MARKUP_OR_JSON):
+    if _MARKUP_OR_JSON.match(start):
         raise Problem(
             "not_a_table", "This is a web page, XML or JSON. Open it in a spreadsheet and save it as CSV or xlsx."
         )
@@ -73,7 +79,8 @@ def _read_text(text: BinaryIO, options: ImportOptions, progress: Progress) -> Re
         return _through_library(arff.read, text, options, progress, passes=2)
     if libsvm.SIGNATURE.match(start):
         return _through_library(libsvm.read, text, options, progress, passes=2)
-    return delimited.read(text, options, progress)
+    reading = delimited.read(text, options, progress)
+    return Reading(orange.with_flags_obeyed(reading.data), reading.used)
 
 
 def _peek(file: BinaryIO) -> bytes:
@@ -87,10 +94,12 @@ def _binary_reader(start: bytes) -> Reader | None:
         b"PK\3\4": _read_zip,
         b"\xd0\xcf\x11\xe0": workbook.read,
         b"\x93NUMPY": variables.read_npy,
-        b"MATLAB ": variables.read_matlab,
+        b"MATLAB ": matlab.read,
         b"$FL2": spss.read,
         b"$FL3": spss.read,
     }
+    if matlab.V4_SIGNATURE.match(start):
+        return matlab.read
     return next((reader for signature, reader in readers.items() if start.startswith(signature)), None)
 
 

@@ -19,6 +19,8 @@ from foldgui.data.options import ENCODINGS
 
 PIECE = 2**22  # bytes between two chances to stop
 
+_CODECS = {"big5": "cp950"}  # Windows' Big5 has more letters, such as 恒 and 裏
+
 
 @contextmanager
 def opened(path: Path, progress: Progress = silent) -> Iterator[BinaryIO]:
@@ -167,7 +169,7 @@ def _recoded(file: BinaryIO, encoding: str, progress: Progress) -> BinaryIO:
     copy = io.BytesIO()
     line = 1
     try:
-        for text in codecs.iterdecode(_pieces(file, progress), encoding):
+        for text in codecs.iterdecode(_pieces(file, progress), _CODECS.get(encoding, encoding)):
             line += text.count("\n")
             if encoding != "utf_8":
                 copy.write(text.encode())

@@ -12,7 +12,10 @@ from foldgui.data.options import ImportOptions
 from foldgui.data.readers.files import PIECE
 from foldgui.data.readers.result import Reading
 
-SIGNATURE = re.compile(rb"(?:#[^\n]*\n)*[-+]?[\d.]+(?: +qid:\d+)?(?:[ \t]+\d+:[-+\d.eE]+)+\s*(?:#|\n|$)")
+_LABEL = rb"[-+]?[\d.]+(?:[eE][-+]?\d+)?"
+# A row of zeros is a bare label. Only so many are passed over, as a file of one column has nothing else.
+_BARE_LINES = rb"(?:[ \t]*+(?:%b)?[ \t\r]*(?:#[^\n]*)?\n){0,1000}+" % _LABEL
+SIGNATURE = re.compile(_BARE_LINES + rb"[ \t]*%b(?: +qid:\d+)?(?:[ \t]+\d+:[-+\d.eE]+)+\s*(?:#|\n|$)" % _LABEL)
 
 _BYTES_PER_ENTRY = 32  # a value and its index, 8 bytes each, in the parsed matrix and in a slice of it
 
