@@ -38,9 +38,13 @@ class XlsScan:
         with olefile.OleFileIO(io.BytesIO(raw)) as container:
             if container.exists("EncryptedPackage"):  # an xlsx
                 raise locked()
-            name = next((name for name in ("Workbook", "Book") if container.exists(name)), None)
-            if name is None:
+            if container.exists("WordDocument") or container.exists("PowerPoint Document"):
                 raise Problem("not_a_table", "This is a document or a slide show. Copy its table, and paste it here.")
+            name = "Workbook" if container.exists("Workbook") else "Book"
+            if container.listdir() and not container.exists(name):
+                raise Problem(
+                    "not_a_table", "This is a binary file of a kind that foldgui does not read. Save it as CSV or xlsx."
+                )
             self._stream = container.openstream(name).read()
         self._is_biff8 = name == "Workbook"
         book = _Records(self._stream, 0, progress)
