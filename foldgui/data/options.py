@@ -38,7 +38,7 @@ class ImportOptions(Settings):
         None,
         mark("Separator"),
         mark("What stands between the cells of a row."),
-        needs=_is_text,
+        needs=lambda data: data.source.used.separator is not None,
         choices={
             "comma": mark("Comma"),
             "semicolon": mark("Semicolon"),

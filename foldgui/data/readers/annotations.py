@@ -9,10 +9,10 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from foldgui.data.readers import layout_words as words
+from foldgui.data.readers.layout_words import plain
 from foldgui.data.readers.numbers import is_gap, parse
 from foldgui.data.readers.preamble import Preamble, title_of
 from foldgui.data.readers.shape import SAMPLED_COLUMNS, Row, Shape
-from foldgui.data.readers.layout_words import plain
 
 SAMPLED_ROWS = 40  # enough for a column's usual size
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from foldgui.data.options import ImportOptions
 from foldgui.data.readers import orange
+from foldgui.data.readers.layout_words import AXIS, plain
 from foldgui.data.readers.numbers import UNITS, Number, is_gap, parse
 from foldgui.data.readers.shape import Row, Shape, filled, is_blank
-from foldgui.data.readers.layout_words import AXIS, plain
 
 _CORNER = re.compile(
     r"(samples?|names?|country|region|dose|student|gene|group|item|subject|time|year|样[品本]|地区|名称|姓名)?",

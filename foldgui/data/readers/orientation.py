@@ -17,10 +17,10 @@ from foldgui.data.readers.annotations import (
     values_in,
 )
 from foldgui.data.readers.header import is_unit
+from foldgui.data.readers.layout_words import plain
 from foldgui.data.readers.numbers import is_gap, parse
 from foldgui.data.readers.preamble import Preamble, title_of
 from foldgui.data.readers.shape import SAMPLED_COLUMNS, Row, Shape
-from foldgui.data.readers.layout_words import plain
 
 Verdict = Literal["surely", "perhaps", "no"]
 

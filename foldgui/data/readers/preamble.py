@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from foldgui.data.options import ImportOptions
-from foldgui.data.readers.shape import Row, Shape, filled, is_blank, is_comment
 from foldgui.data.readers.layout_words import AXIS, CLASSES, DESIGN, FEATURES, SAMPLES, plain
+from foldgui.data.readers.shape import Row, Shape, filled, is_blank, is_comment
 
 _MOST_NUMBERS_BETWEEN = 4  # rows, such as age and weight, that may stand between two rows of words
 _MOSTLY_DISTINCT = 0.7  # of sample names; MS-DIAL repeats a few, over each class's mean and deviation

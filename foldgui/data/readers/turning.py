@@ -8,10 +8,10 @@ from foldgui.base.text import listing
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.data.readers.annotations import Naming, naming_of, sample_columns
-from foldgui.data.readers.preamble import Preamble
-from foldgui.data.readers.vocabulary import is_target_name
-from foldgui.data.readers.shape import Row, Shape
 from foldgui.data.readers.layout_words import CLASSES, DESIGN, plain
+from foldgui.data.readers.preamble import Preamble
+from foldgui.data.readers.shape import Row, Shape
+from foldgui.data.readers.vocabulary import is_target_name
 
 _FEWEST_BELOW = 10  # rows of measurements, for numbers among the rows of words to be mere facts about the samples
 
