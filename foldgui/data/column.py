@@ -1,8 +1,8 @@
 """One column of a table."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import chain, count, pairwise, permutations
 from typing import Any, Literal
 
 import numpy as np
@@ -26,12 +26,18 @@ ROLES: dict[Role, str] = {
     "ignored": mark("Ignored"),
 }
 FEW_CLASSES = 20  # a whole-numbered target with at most this many values holds classes; otherwise it is numeric
+LEAST_RUN = 8  # columns that lie side by side, on average, for copying them run by run to be the quicker way
 _BOOLEAN_SPELLINGS = (("False", "True"), ("0", "1"))
 
 
 def number_text(value: float) -> str:
     """A number as a label: 3 for 3.0, and every digit that matters otherwise."""
     return str(int(value)) if abs(value) < 1e16 and value == int(value) else repr(float(value))
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """A name that is taken gets a number."""
+    return next(free for free in chain([name], (f"{name} ({n})" for n in count(2))) if free not in taken)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +108,12 @@ class Column:
     @property
     def present(self) -> np.ndarray:
         return self.values[~self.gaps]
+
+    def holding(self, values: np.ndarray) -> "Column":
+        """With other (rows,) values, in a block of its own."""
+        block = values[:, None]
+        block.flags.writeable = False
+        return replace(self, block=block, slot=0)
 
     def text(self, row: int) -> str:
         value = self.values[row]
@@ -189,7 +201,7 @@ class Column:
         if self.kind == "number":
             raise Problem("not_classes", "Column “{name}” holds numbers, not classes.", name=self.name)
         names = replace(self, levels=tuple(classes.get(level, level) for level in self.levels))
-        levels = _in_order(set(names.levels) - {""})
+        levels = in_order(set(names.levels) - {""})
         return replace(self, block=names.codes_in(levels)[:, None], slot=0, levels=levels)
 
     def joined(self, other: "Column") -> "Column":
@@ -200,7 +212,7 @@ class Column:
                 other = replace(other, levels=tuple(ours[theirs.index(level)] for level in other.levels))
         if self.kind == "number":
             return replace(self, block=np.concatenate([self.values, other.values])[:, None], slot=0)
-        levels = _in_order({*self.levels, *other.levels})
+        levels = in_order({*self.levels, *other.levels})
         codes = np.concatenate([self.codes_in(levels), other.codes_in(levels)])
         return replace(self, block=codes[:, None], slot=0, levels=levels)
 
@@ -216,7 +228,7 @@ def _require_one_of(name: str, known: Collection[str]) -> None:
         raise Problem("bad_setting", "“{name}” is not one of {names}.", name=name, names=listing(known))
 
 
-def _in_order(levels: set[str]) -> tuple[str, ...]:
+def in_order(levels: set[str]) -> tuple[str, ...]:
     """By value if all are numbers, and else by their letters."""
     try:
         return tuple(sorted(sorted(levels), key=float))
@@ -232,4 +244,11 @@ def number_matrix(columns: Sequence[Column]) -> np.ndarray:
         if slots == list(range(first.slot, first.slot + len(slots))):
             return first.block[:, first.slot : first.slot + len(slots)]
         return first.block[:, slots]
+    starts = [at for at, column in enumerate(columns) if at == 0 or not _follows(column, columns[at - 1])]
+    if len(starts) * LEAST_RUN <= len(columns):  # as after a cell of a wide table was edited
+        return np.hstack([number_matrix(columns[start:stop]) for start, stop in pairwise([*starts, len(columns)])])
     return np.array([column.values for column in columns]).T
+
+
+def _follows(column: Column, before: Column) -> bool:
+    return column.block is before.block and column.slot == before.slot + 1

@@ -1,18 +1,21 @@
 """The frozen table that every analysis starts from."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from foldgui.base.problem import Notes, Problem
-from foldgui.base.text import listing, mark
-from foldgui.data import arrays
-from foldgui.data.column import Column, Kind, Role, number_matrix
+from foldgui.base.text import brief, listing, mark
+from foldgui.data import arrays, editing, gap_codes, name_parts
+from foldgui.data.annotations import annotations
+from foldgui.data.column import Column, Kind, Role, free_name, number_matrix
 from foldgui.data.doubts import QUESTIONS, Doubt
+from foldgui.data.gap_codes import GapCodes
+from foldgui.data.keys import On
 from foldgui.data.options import Source
 from foldgui.data.relations import BY_COLUMN, GROUPINGS, Grouping, RelatedRows, Relations, relations_of
 
@@ -20,7 +23,10 @@ GAP_RULES = {
     "auto": mark("Automatic"),
     "drop": mark("Leave those rows out"),
     "fill": mark("Fill with the mean"),
+    "half-minimum": mark("Fill with half the least value"),
+    "zero": mark("Fill with 0"),
 }
+OWN_CLASSES = mark("My classes")  # the column that classes are made in, unless another is named
 
 
 class Defaults(NamedTuple):
@@ -54,6 +60,7 @@ class Dataset:
     defaults: Defaults = Defaults()
     # For each column, the old name of a class and its new one, so that a second file is renamed alike.
     renamed_classes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    gap_codes: GapCodes = field(default_factory=dict)  # the numbers that a second file's gaps are written as
     is_sample: bool = False  # one of the built-in ones
     is_painted: bool = False
     is_derived: bool = False  # its training rows were generated or picked by a model
@@ -132,10 +139,21 @@ class Dataset:
         first = next((doubt for doubt in self.doubts if doubt.kind == kind), None)
         return replace(self, doubts=tuple(doubt for doubt in self.doubts if doubt is not first))
 
+    def _settling(self, kind: str, is_settled: Callable[[Doubt], bool] = lambda _: True) -> "Dataset":
+        return replace(self, doubts=tuple(d for d in self.doubts if d.kind != kind or not is_settled(d)))
+
+    @property
+    def row_names(self) -> Column | None:
+        """The ID that users know the rows by."""
+        return min(self.ids, key=lambda column: column.kind == "number", default=None)
+
     def row_name(self, row: int) -> str:
         """What users call a row: its ID, or else its number from 1."""
-        named = sorted(self.ids, key=lambda column: column.kind == "number")
-        return (named[0].text(row) if named else "") or str(row + 1)
+        names = self.row_names
+        return (names.text(row) if names else "") or str(row + 1)
+
+    def _is_pixel(self, column: Column) -> bool:
+        return self.image_shape is not None and column.block.shape[1] == math.prod(self.image_shape)
 
     def taken(self, rows: np.ndarray) -> "Dataset":
         """Just these rows, as a table of their own."""
@@ -157,10 +175,9 @@ class Dataset:
 
     def with_added(self, name: str, rows: np.ndarray, values: np.ndarray, kind: Kind = "number") -> "Dataset":
         """A new, ignored column with `values` at `rows`. A name that is taken gets a number."""
-        unique = next(n for n in chain([name], (f"{name} ({i})" for i in count(2))) if not self.has(n))
         whole = np.full(len(self), np.nan)
         whole[rows] = values
-        return self.with_columns([Column.of_values(unique, whole).as_kind(kind)])
+        return self.with_columns([Column.of_values(free_name(name, self._by_name), whole).as_kind(kind)])
 
     def with_role(self, names: Iterable[str], role: Role) -> "Dataset":
         """There is one target at most: the old one is ignored, and never becomes a feature unasked."""
@@ -171,7 +188,68 @@ class Dataset:
             changed.insert(0, self.target.as_role("ignored"))
         # Ignoring an ID says that its rows are independent, which the data must not overrule.
         dismissed = [c.name for c in self.ids if role == "ignored" and any(c.name == new.name for new in changed)]
-        return replace(self.with_columns(changed), dismissed_ids=(*self.dismissed_ids, *dismissed))
+        data = replace(self.with_columns(changed), dismissed_ids=(*self.dismissed_ids, *dismissed))
+        return data if role != "target" and data.target is self.target else data._settling("target")
+
+    def without_target(self) -> "Dataset":
+        """A target that was numbers goes back among the features, unless they are pixels. Any other is ignored."""
+        data = self._settling("target")
+        if self.target is None:
+            return data
+        is_measured = self.target.as_role("ignored").kind == "number" and self.image_shape is None
+        return data.with_role([self.target.name], "feature" if is_measured else "ignored")
+
+    def _with_first_target(self, name: str | None) -> "Dataset":
+        return self if self.target or name is None else self.with_role([name], "target")
+
+    def with_annotations(self, other: "Dataset", on: On = None) -> "Dataset":
+        """The columns of `other`, matched by the ID column `on`: a name, a pair of names, or None to find it.
+
+        They are ignored until they get a role, but its target is taken if there is none. The new `notes` say which
+        rows found no match.
+        """
+        found = annotations(self.columns, other.columns, on, other.name)
+        data = replace(self.with_columns(found.columns), notes=(*found.notes, *self.notes))
+        return data._with_first_target(found.target)
+
+    def with_class(self, rows: Any, name: str, column: str = OWN_CLASSES) -> "Dataset":
+        """The `rows` become the class `name` of a column. A new column is the target if there is none."""
+        numbers = np.flatnonzero(self._mask(rows))
+        label = editing.as_label(name)
+        if not len(numbers) or not label.strip():
+            raise Problem("bad_setting", "A class needs a name, and at least one row.")
+        return self._with_classes(editing.with_label(self._column_for_classes(column), numbers, label))
+
+    def with_class_from_names(self, part: name_parts.Part = name_parts.STEM, column: str = OWN_CLASSES) -> "Dataset":
+        """A column of classes from a `part` of each row's ID. A new column is the target if there is none.
+
+        "stem" is all but the number at the end, "letters" the first letters, and 0, 1 or -1 a piece between marks
+        such as _ and -.
+        """
+        if self.row_names is None:
+            raise Problem("no_row_names", "The rows have no names. Give the column that names them the role ID.")
+        classes = name_parts.classes_from(self.row_names, part)
+        return self._with_classes(replace(classes, name=column, role=self._column_for_classes(column).role))
+
+    def _column_for_classes(self, name: str) -> Column:
+        if not name.strip():
+            raise Problem("bad_setting", "The column needs a name.")
+        if not self.has(name):
+            return Column.of_codes(name, np.full(len(self), -1), ())
+        if self.column(name).kind != "category" or self.column(name) is self.row_names:
+            raise Problem("not_classes", "{name} is not a column of classes. Choose another name.", name=brief(name))
+        return self.column(name)
+
+    def _with_classes(self, column: Column) -> "Dataset":
+        return self.with_columns([column])._with_first_target(None if self.has(column.name) else column.name)
+
+    def with_cell(self, row: int, name: str, value: editing.Cell) -> "Dataset":
+        """One cell gets a number or a class. None or "" makes it a gap."""
+        self._mask(row)  # which refuses a row that is not there
+        column = self.column(name)
+        data = self.with_columns(editing.with_cell(self.columns, column, row, value, self._is_pixel(column)))
+        levels = data.column(name).levels
+        return data._settling("spellings", lambda d: name in d.columns and set(d.values[::2]).isdisjoint(levels))
 
     def with_features(self, names: Iterable[str]) -> "Dataset":
         """Exactly these columns are the features, in this order."""
@@ -195,13 +273,32 @@ class Dataset:
         known = self.renamed_classes
         so_far = {old: classes.get(new, new) for old, new in known.get(name, {}).items()}
         renamed = {**known, name: {**classes, **so_far}}
-        return replace(self.with_columns([self.column(name).renamed(classes)]), renamed_classes=renamed)
+        data = replace(self.with_columns([self.column(name).renamed(classes)]), renamed_classes=renamed)
+        return data._settling("spellings", lambda doubt: name in doubt.columns)
+
+    def with_gap_code(self, names: Iterable[str], code: float | str) -> "Dataset":
+        """In these columns `code`, such as 9999 or "unknown", stands for a gap. Test and new rows follow."""
+        columns = [self.column(name) for name in names]
+        gap_codes.check(columns, code)
+        data = self
+        if (number := gap_codes.number_of(code)) is not None:
+            blanked = gap_codes.blanked(columns, number)
+            if pixel := next((self.column(c.name) for c in blanked if self._is_pixel(self.column(c.name))), None):
+                raise editing.pixel_refusal(pixel)
+            # Where a class of that name was renamed, a second file's is renamed too, and is no gap.
+            coded = [c.name for c in columns if editing.as_label(number) not in self.renamed_classes.get(c.name, ())]
+            data = replace(self.with_columns(blanked), gap_codes=gap_codes.recorded(self.gap_codes, coded, number))
+        for column in columns:
+            if column.kind != "number":
+                data = data.with_renamed(column.name, gap_codes.renaming(column, code))
+        data = replace(data, doubts=self.doubts)
+        return data._settling("gap_code", lambda doubt: gap_codes.is_code(doubt.values[0], code))
 
     def with_gap_rule(self, rule: str) -> "Dataset":
-        """What to do with rows that have gaps: "auto", "drop" or "fill"."""
+        """What to do with rows that have gaps: "auto", "drop", or fill them by "fill", "half-minimum" or "zero"."""
         if rule not in GAP_RULES:
-            raise Problem("bad_setting", "The rule for gaps must be auto, drop or fill.")
-        return replace(self, gap_rule=rule)
+            raise Problem("bad_setting", "The rule for gaps must be auto, drop, fill, half-minimum or zero.")
+        return replace(self, gap_rule=rule)._settling("blanks")
 
     def with_grouping(self, how: str, column: str = "") -> "Dataset":
         """Which rows stay together in every split: "auto", "none", "copies", or by a "column" or blocks of "time"."""
@@ -249,6 +346,21 @@ class Dataset:
         data = data.leaving_out(list(self.doubted_rows), False)
         rows = np.flatnonzero(~data.left_out | data._mask(list(data.odd_rows)))
         test = data._mask(rows[data.relations.groups(rows).held_out(share, seed)])
+        return replace(data.leaving_out(test, False), test=test)
+
+    def with_test_rows(self, rows: Any) -> "Dataset":
+        """These `rows` become the only test rows. As in `with_split`, those that were left out by choice stay out."""
+        self.require_real_rows()
+        data = replace(self, test=np.zeros(len(self), bool))
+        chosen = self._mask(rows)
+        if not chosen.any():
+            return data
+        data = data.leaving_out(list(self.doubted_rows), False)
+        test = chosen & (~data.left_out | data._mask(list(data.odd_rows)))
+        if not test.any():
+            raise Problem("no_rows", "These rows are all left out. Bring them back first.")
+        if np.all(test | data.left_out):
+            raise Problem("no_rows", "That would leave no training rows.")
         return replace(data.leaving_out(test, False), test=test)
 
     def require_real_rows(self) -> None:
@@ -300,6 +412,8 @@ class Dataset:
         """Test or new rows, made sure to have every feature. A bare array gives them in their order."""
         if not isinstance(other, Dataset):
             other = Dataset.from_arrays(other, names=[column.name for column in self.features])
+        if self.gap_codes:
+            other = other.with_columns(gap_codes.followed(other.columns, self.gap_codes))
         missing = [column.name for column in self.features if not other.has(column.name)]
         if missing and other.omits_zeros and self.omits_zeros:
             return other.with_columns(Column.of_block(missing, np.zeros((len(other), len(missing)))))
@@ -314,7 +428,8 @@ class Dataset:
         by_place = (self.image_shape and other.image_shape) or self.name == other.name == "arrays"
         if by_place and len(other.features) > sum(self.has(c.name) for c in other.features):
             raise Problem("different_columns", "The new rows have more columns than the training rows.")
-        shared = [c for c in self.columns if c.kind == "category" and other.has(c.name)]
+        worded = [c for c in self.columns if c.kind == "category" or (c.levels and c.name in self.renamed_classes)]
+        shared = [c for c in worded if other.has(c.name)]
         spelt = [new for c in shared if (new := self._spelt_as(c, other.column(c.name))) is not other.column(c.name)]
         return other.with_columns(spelt) if spelt else other
 

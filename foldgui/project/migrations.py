@@ -125,10 +125,12 @@ def _gather_lab_progress(document: Json) -> None:
 def _from_3(document: Json) -> None:
     data = document["data"]
     data.update(grouping={"how": "auto", "column": ""}, dismissed_ids=[])
-    data.update(odd_rows=[], doubted_rows=[], is_derived=False, doubts=[])
+    data.update(odd_rows=[], doubted_rows=[], is_derived=False, doubts=[], gap_codes={})
     # A logarithm added 1 to a column with zeros unasked. Scripts and Reload must now ask for that.
     if shifted := [column["name"] for column in data["columns"] if column["log_shift"] == 1]:
         document["recipe"]["edits"].append({"name": "with_log", "arguments": [shifted, True, 1]})
+    for edit in document["recipe"]["edits"]:
+        edit["memo"] = []
 
 
 # By the version that each one takes.

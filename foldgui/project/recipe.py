@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-# Edits that are methods of `Dataset`, with its arguments. Those of "with_test" are a source and import options.
+from foldgui.data.dataset import OWN_CLASSES
+
+# Edits that are methods of `Dataset`, with its arguments.
 SCRIPTED_EDITS = (
     "with_role",
     "with_kind",
@@ -18,8 +20,18 @@ SCRIPTED_EDITS = (
     "leaving_out",
     "setting_aside",
     "with_test",
+    "with_test_rows",
+    "without_target",
+    "with_gap_code",
+    "with_annotations",
+    "with_class",
+    "with_class_from_names",
+    "with_cell",
 )
-ROW_EDITS = ("leaving_out", "setting_aside")  # whose first argument is row numbers
+FILE_EDITS = ("with_test", "with_annotations")  # whose first two arguments, a source and import options, give a table
+ROW_EDITS = ("leaving_out", "setting_aside", "with_test_rows")  # that mark the rows in their first argument
+CELL_EDITS = ("with_cell", "with_class")  # that write into some cells of one column
+TEST_ROW_EDITS = ("with_split", "with_test", "with_test_rows")
 ADDED_COLUMNS = "added_columns"  # its one argument is the list of their names
 PAINTED = "painted"
 UNRECORDED = "unrecorded"  # whatever was done to the data of a project whose format did not list it
@@ -38,6 +50,16 @@ class Load:
 class DataEdit:
     name: str  # one of EDITS
     arguments: tuple[Any, ...] = ()
+    # For Reload: what the cells of a cell edit held before, or the names of the columns that annotations added.
+    memo: tuple[Any, ...] = ()
+
+    @property
+    def cells(self) -> tuple[list[int], str]:
+        """The rows and the column of one of CELL_EDITS."""
+        if self.name == "with_cell":
+            return [self.arguments[0]], self.arguments[1]
+        rows, _, *column = self.arguments
+        return rows, column[0] if column else OWN_CLASSES
 
 
 @dataclass(frozen=True)
@@ -45,8 +67,8 @@ class Recipe:
     load: Load | None = None  # None for data that were painted, pasted or generated
     edits: tuple[DataEdit, ...] = ()
 
-    def then(self, name: str, *arguments: Any) -> "Recipe":
-        edit = DataEdit(name, arguments)
+    def then(self, name: str, *arguments: Any, memo: tuple[Any, ...] = ()) -> "Recipe":
+        edit = DataEdit(name, arguments, memo)
         if name == PAINTED and self.edits[-1:] == (edit,):
             return self
         return replace(self, edits=(*self.edits, edit))
@@ -59,10 +81,10 @@ class Recipe:
     @property
     def test_rows_edit(self) -> DataEdit | None:
         """The edit that settled the present test rows."""
-        return next((edit for edit in reversed(self.edits) if edit.name in ("with_split", "with_test")), None)
+        return next((edit for edit in reversed(self.edits) if edit.name in TEST_ROW_EDITS), None)
 
     def files(self) -> list[Path]:
-        sources = [edit.arguments[0] for edit in self.edits if edit.name == "with_test"]
+        sources = [edit.arguments[0] for edit in self.edits if edit.name in FILE_EDITS]
         if self.load:
             sources.append(self.load.source)
         return [Path(source) for source in sources]

@@ -3,6 +3,7 @@
 Reading trusts nothing: whatever does not fit raises one of `DAMAGE`.
 """
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -15,16 +16,24 @@ from foldgui.analyses.settings import Folding
 from foldgui.base.problem import Problem
 from foldgui.base.settings import specs
 from foldgui.data.column import KINDS, ROLES, Column
-from foldgui.data.dataset import Dataset, Defaults
+from foldgui.data.dataset import GAP_RULES, Dataset, Defaults
 from foldgui.data.doubts import Doubt
 from foldgui.data.options import ImportOptions, Source
 from foldgui.data.relations import Grouping
 from foldgui.project.lab_progress import Answer, AnswerKey, LabProgress
 from foldgui.project.migrations import Json
-from foldgui.project.recipe import EDITS, DataEdit, Load, Recipe
+from foldgui.project.recipe import CELL_EDITS, EDITS, FILE_EDITS, DataEdit, Load, Recipe
 from foldgui.project.work import Titles, Work
 
 DAMAGE = (LookupError, TypeError, ValueError, AttributeError, OverflowError)
+_CHECKED_EDITS = (
+    *FILE_EDITS,
+    *CELL_EDITS,
+    "without_target",
+    "with_gap_code",
+    "with_class_from_names",
+    "with_test_rows",
+)
 
 
 def require(condition: object) -> None:
@@ -60,7 +69,7 @@ def work_as_json(work: Work) -> Json:
         "data": _data_as_json(work.data),
         "recipe": {
             "load": work.recipe.load and asdict(work.recipe.load),
-            "edits": [{"name": edit.name, "arguments": edit.arguments} for edit in work.recipe.edits],
+            "edits": [vars(edit) for edit in work.recipe.edits],
         },
         "settings": settings,
         "fold": work.fold.values(),
@@ -95,13 +104,38 @@ def _recipe_from_json(saved: Json) -> Recipe:
     load = None
     if saved["load"] is not None:
         load = Load(texts([saved["load"]["source"]])[0], dict(saved["load"]["options"]))
-    edits = tuple(DataEdit(edit["name"], tuple(edit["arguments"])) for edit in saved["edits"])
-    for edit in edits:
-        require(edit.name in EDITS)  # a script names it as a method
-        if edit.name == "with_test":
-            source, options = edit.arguments
-            require(isinstance(source, str) and isinstance(options, dict))
-    return Recipe(load, edits)
+    return Recipe(load, tuple(map(_edit_from_json, saved["edits"])))
+
+
+def _edit_from_json(saved: Json) -> DataEdit:
+    edit = DataEdit(saved["name"], tuple(saved["arguments"]), tuple(saved["memo"]))
+    require(edit.name in EDITS)  # a script names it as a method
+    match edit.name, edit.arguments:
+        case ("with_test", (str(), dict())) | ("without_target", ()):
+            pass
+        case "with_annotations", (str(), dict(), None | str() | [str(), str()]):
+            texts(edit.memo)
+        case "with_gap_code", (list(names), str() | int() | float()):
+            texts(names)
+        case "with_class_from_names", () | (str() | int(),) | (str() | int(), str()):
+            pass
+        case "with_test_rows", (list(rows),):
+            _require_rows(rows)
+        case ("with_cell", (int(), str(), None | str() | int() | float())) | (
+            "with_class",
+            (list(), str()) | (list(), str(), str()),
+        ):
+            rows, _ = edit.cells
+            _require_rows(rows)
+            require(len(edit.memo) in (0, len(rows)))
+            require(all(cell is None or isinstance(cell, str | int | float) for cell in edit.memo))
+        case _:
+            require(edit.name not in _CHECKED_EDITS)
+    return edit
+
+
+def _require_rows(rows: Iterable[Any]) -> None:
+    require(all(type(row) is int and row >= 0 for row in rows))
 
 
 def progress_as_json(progress: LabProgress) -> Json:
@@ -156,6 +190,7 @@ def _data_as_json(data: Dataset) -> Json:
         "doubts": [doubt._asdict() for doubt in data.doubts],
         "defaults": data.defaults._asdict(),
         "renamed_classes": data.renamed_classes,
+        "gap_codes": data.gap_codes,
         "is_sample": data.is_sample,
         "is_painted": data.is_painted,
         "is_derived": data.is_derived,
@@ -182,6 +217,7 @@ def _data_from_json(saved: Json, arrays: Mapping[str, np.ndarray]) -> Dataset:
         test=test,
         left_out=left_out,
         image_shape=shape,
+        gap_rule=saved["gap_rule"],
         dismissed_ids=texts(saved["dismissed_ids"]),
         odd_rows=_rows_among(saved["odd_rows"], left_out),
         doubted_rows=_rows_among(saved["doubted_rows"], left_out),
@@ -189,6 +225,7 @@ def _data_from_json(saved: Json, arrays: Mapping[str, np.ndarray]) -> Dataset:
         doubts=tuple(map(_doubt_from_json, saved["doubts"])),
         defaults=defaults,
         renamed_classes=saved["renamed_classes"],
+        gap_codes={name: _numbers(codes) for name, codes in saved["gap_codes"].items()},
         is_sample=bool(saved["is_sample"]),
         is_painted=bool(saved["is_painted"]),
         is_derived=bool(saved["is_derived"]),
@@ -198,7 +235,14 @@ def _data_from_json(saved: Json, arrays: Mapping[str, np.ndarray]) -> Dataset:
     )
     grouping = Grouping(**saved["grouping"])
     require(not grouping.column or data.has(grouping.column))
-    return data.with_gap_rule(saved["gap_rule"]).with_grouping(*grouping)
+    require(data.gap_rule in GAP_RULES)
+    return data.with_grouping(*grouping)
+
+
+def _numbers(values: Iterable[Any]) -> tuple[float, ...]:
+    found = tuple(values)
+    require(all(type(value) in (int, float) and math.isfinite(value) for value in found))
+    return tuple(map(float, found))
 
 
 def _doubt_from_json(saved: Json) -> Doubt:

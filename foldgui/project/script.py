@@ -6,7 +6,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.settings import Settings, specs
 from foldgui.data.dataset import Dataset
 from foldgui.data.options import ImportOptions
-from foldgui.project.recipe import Load, Recipe
+from foldgui.project.recipe import FILE_EDITS, DataEdit, Load, Recipe
 from foldgui.project.work import Work
 
 
@@ -28,14 +28,17 @@ def script(work: Work, analysis: Settings, data: Dataset | None, project: Path |
 
 def _data_lines(recipe: Recipe, project: Path | None) -> list[str]:
     if recipe.load and recipe.is_scriptable:
-        lines = [f"data = {_call(recipe.load)}"]
-        for edit in recipe.edits:
-            given = _call(Load(*edit.arguments)) if edit.name == "with_test" else ", ".join(map(repr, edit.arguments))
-            lines.append(f"data = data.{edit.name}({given})")
-        return lines
+        return [f"data = {_call(recipe.load)}", *(f"data = data.{edit.name}({_given(edit)})" for edit in recipe.edits)]
     if project is None:
         raise Problem("save_first", "These data are in no file yet. Save the project, and the script will load it.")
     return [f"data = {_call(Load(str(project)))}"]
+
+
+def _given(edit: DataEdit) -> str:
+    if edit.name not in FILE_EDITS:
+        return ", ".join(map(repr, edit.arguments))
+    source, options, *rest = edit.arguments
+    return ", ".join([_call(Load(source, options)), *(repr(value) for value in rest if value is not None)])
 
 
 def _call(load: Load) -> str:

@@ -13,7 +13,9 @@ from foldgui.base.problem import Problem
 from foldgui.base.settings import Settings, setting, specs, taken_from
 from foldgui.base.text import mark
 from foldgui.data.dataset import Dataset
-from foldgui.project.recipe import ADDED_COLUMNS, PAINTED, Load, Recipe
+from foldgui.data.editing import cells_of
+from foldgui.data.keys import On
+from foldgui.project.recipe import ADDED_COLUMNS, CELL_EDITS, PAINTED, DataEdit, Load, Recipe
 
 S = TypeVar("S", bound=Settings)
 A = TypeVar("A", bound=Analysis[Result])
@@ -77,11 +79,20 @@ class Work:
 
     def edited(self, name: str, *arguments: Any) -> "Work":
         """After the data set's method of that name, which the recipe records."""
-        return replace(self, data=getattr(self.data, name)(*arguments), recipe=self.recipe.then(name, *arguments))
+        data = getattr(self.data, name)(*arguments)
+        memo = self._former_cells(DataEdit(name, arguments)) if name in CELL_EDITS else ()
+        return replace(self, data=data, recipe=self.recipe.then(name, *arguments, memo=memo))
+
+    def _former_cells(self, edit: DataEdit) -> tuple[Any, ...]:
+        rows, name = edit.cells
+        return tuple(cells_of(self.data.column(name), rows)) if self.data.has(name) else ()
 
     def regrouped(self, name: str, *arguments: Any) -> "Work":
         """After an edit that may change which rows belong together. If it does, test rows are dealt anew."""
-        work = self.edited(name, *arguments)
+        return self.regrouping(self.edited(name, *arguments))
+
+    def regrouping(self, work: "Work") -> "Work":
+        """`work` comes of this one. Its test rows are dealt anew if other rows belong together now."""
         if not self.data.test.any():
             return work
         before, after = self.data.relations, work.data.relations
@@ -93,6 +104,12 @@ class Work:
     def with_test(self, other: Dataset, load: Load) -> "Work":
         recipe = self.recipe.then("with_test", load.source, dict(load.options))
         return replace(self, data=self.data.with_test(other), recipe=recipe)
+
+    def with_annotations(self, other: Dataset, load: Load, on: On = None) -> "Work":
+        data = self.data.with_annotations(other, on)
+        added = tuple(column.name for column in data.columns[len(self.data.columns) :])
+        recipe = self.recipe.then("with_annotations", load.source, dict(load.options), on, memo=added)
+        return replace(self, data=data, recipe=recipe)
 
     def with_added_columns(self, data: Dataset) -> "Work":
         """`data` are the work's own, with more columns."""
