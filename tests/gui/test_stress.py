@@ -10,14 +10,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 from helpers import awkward_csv, right_and_wrong
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QPushButton
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton
 
 import foldgui as fg
 from foldgui.gui.shell.window import Window
 from foldgui.gui.widgets import form
+from foldgui.gui.widgets.cell_editor import CellEditor
 from foldgui.gui.widgets.dialogs import RenameDialog
+from foldgui.gui.widgets.mending import MendingDialog
 from foldgui.project.file import open_project
 from foldgui.project.lab_progress import Answer
 from foldgui.views.panels import VIEWS
@@ -25,7 +27,7 @@ from foldgui.views.panels import VIEWS
 ACTIONS = int(os.environ.get("FOLDGUI_STRESS", "400"))
 SAMPLES = ["penguins", "iris", "moons", "six-points", "diabetes", "digits", "noisy-curve", "islands"]
 COMMANDS = "undo undo undo redo stop leave-out bring-back invert deselect "
-COMMANDS += "reset-layout split copy copy-script paint reload unfold"
+COMMANDS += "reset-layout split copy copy-script paint reload unfold test-selection find-column"
 
 
 LABS = ["1-kmeans", "5-margin", "7-chain"]  # those without MNIST
@@ -186,6 +188,48 @@ class RandomUser:
                 if item := dialog.table.item(0, 0):
                     item.setText(self.rng.choice(["", "1", "new"]))
                 dialog.accept()
+            self.fill_in_dialogs()
+
+    def fill_in_dialogs(self):
+        for dialog in self.ui.window.findChildren(MendingDialog):
+            if dialog.isVisible():
+                for line in dialog.findChildren(QLineEdit):
+                    line.setText(self.rng.choice([line.text(), line.text(), "", "0", "0.5", "x", "class"]))
+                dialog.accept()
+                dialog.close()
+
+    def make_classes(self):
+        n_rows = len(self.ui.workspace.data)
+        self.ui.workspace.select(np.array(self.rng.sample(range(n_rows), n_rows // 3), int))
+        self.ui.window.commands.trigger(self.rng.choice(["make-class", "make-class", "name-classes"]))
+        self.fill_in_dialogs()
+
+    def join(self):
+        rows = [f" r{n},{self.rng.choice(['wild', '敲除'])},{n % 5}.5" for n in self.rng.sample(range(45), 35)]
+        path = self.folder / "annotations.csv"
+        self.ui.settle()
+        path.write_text("\n".join(["sample,group,b", *rows, *self.rng.choice([[], [], [], ["r1,other,1"]])]), "utf-8")
+        self.ui.paths[:] = [path]
+        self.ui.window.commands.trigger("join")
+        self.ui.paths.clear()
+
+    def type_in_cell(self):
+        dock = self.ui.window.docks["table"]
+        dock.bring_forward()
+        cells = dock.grid.cells
+        if dock.in_sight and cells.rowCount():
+            index = cells.index(self.rng.randrange(cells.rowCount()), self.rng.randrange(cells.columnCount()))
+            dock.grid.setCurrentIndex(index)
+            dock.grid.edit(index)
+            if isinstance(editor := dock.grid.indexWidget(index), CellEditor):
+                editor.setText(self.rng.choice(["", "3", "-2,5", "300", "x", "1e999"]))
+                QTest.keyClick(editor, Qt.Key.Key_Return)
+                QTest.keyClick(editor, Qt.Key.Key_Escape)
+
+    def search(self):
+        search = self.ui.window.docks["data"].search
+        search.setText(self.rng.choice(["", "", "a", "1 pix", "("]))
+        search.returnPressed.emit()
 
     def command(self):
         self.ui.window.commands.trigger(self.rng.choice(COMMANDS.split()))
@@ -234,6 +278,7 @@ class RandomUser:
         weights = {self.load: 4, self.look: 16, self.change: 22, self.gesture: 11, self.press: 6, self.edit: 7}
         weights |= {self.command: 12, self.dock: 4, self.save: 6, self.rebuild: 1, self.open_project: 1.5}
         weights |= {self.reload: 6, self.start_lab: 1, self.set_up_step: 2, self.answer: 4, self.change_student: 1}
+        weights |= {self.make_classes: 2, self.join: 2, self.type_in_cell: 3, self.search: 1}
         if (panel := self.ui.window.active_panel()) is None:
             return self.look()
         self.ui.panel = panel

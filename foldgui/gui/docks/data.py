@@ -4,9 +4,18 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPoint, QRectF, Qt
-from PySide6.QtGui import QPainter, QPixmap
-from PySide6.QtWidgets import QComboBox, QFormLayout, QHeaderView, QMenu, QPlainTextEdit, QSizePolicy, QTableView
+from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelectionModel, QModelIndex, QObject, QPoint, QRectF, Qt
+from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPixmap
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFormLayout,
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QSizePolicy,
+    QTableView,
+)
 
 from foldgui.base.text import brief, tr
 from foldgui.data.arrays import gap_counts
@@ -21,11 +30,14 @@ from foldgui.gui.state.jobs import Jobs, Request
 from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets.basic import box, button, configured, holding, label, tip
 from foldgui.gui.widgets.dialogs import RenameDialog
+from foldgui.gui.widgets.mending import GapCodeDialog
+from foldgui.gui.widgets.sheet import Index, in_shown_order
 from foldgui.methods.validation import MOST_CLASSES
 from foldgui.views import style
 
 SHARES = (0.2, 0.25, 0.3, 0.5)
 SPARK_ROWS = 5000  # that a small histogram looks at
+FEW_COLUMNS = 12  # so many are all in sight, and the search waits for Ctrl+F
 SIGNS = {"number": "#", "category": "C", "text": "T", "date": "D"}
 Role = Qt.ItemDataRole
 NAME, KIND, GAPS, ROLE = range(4)
@@ -59,16 +71,15 @@ class ColumnsModel(QAbstractTableModel):
         super().__init__(parent)
         self._workspace = workspace
         self.columns: tuple[Column, ...] = ()
-        self._gaps: dict[int, int] = {}
+        self._gaps: dict[str, int] = {}  # by the name of a column
         self._sparks: dict[int, QPixmap] = {}
 
     def set_columns(self, columns: tuple[Column, ...]) -> None:
         begin, end = self.beginResetModel, self.endResetModel
-        if len(columns) == len(self.columns):  # then the marked rows and the scrolling stay
+        if [c.name for c in columns] == [c.name for c in self.columns]:  # then the marks and the scrolling stay
             begin, end = self.layoutAboutToBeChanged.emit, self.layoutChanged.emit
         begin()
         self.columns = columns
-        self._gaps = {}
         self._sparks = {}
         end()
 
@@ -82,16 +93,17 @@ class ColumnsModel(QAbstractTableModel):
         wanted = orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole
         return (tr("Column"), "", tr("Gaps"), tr("Role"))[section] if wanted else None
 
-    def set_gaps(self, gaps: list[int]) -> None:
-        self._gaps = dict(enumerate(gaps))
-        self.dataChanged.emit(self.index(0, GAPS), self.index(len(gaps) - 1, GAPS))
+    def set_gaps(self, gaps: dict[str, int]) -> None:
+        self._gaps = gaps
+        if self.columns:
+            self.dataChanged.emit(self.index(0, GAPS), self.index(len(self.columns) - 1, GAPS))
 
     def data(self, index: Any, role: int = Role.DisplayRole) -> Any:
         column = self.columns[index.row()]
         part = index.column()
         if role == Role.DisplayRole:
             if part == GAPS:
-                return f"{gaps:,}" if (gaps := self._gaps.get(index.row(), 0)) else ""
+                return f"{gaps:,}" if (gaps := self._gaps.get(column.name, 0)) else ""
             sign = SIGNS[column.kind] if column.log_shift is None else "lg"
             return (brief(column.name), sign, "", f"{tr(ROLES[column.role])} ▾")[part]
         if role == Role.DecorationRole and part == NAME:
@@ -99,7 +111,7 @@ class ColumnsModel(QAbstractTableModel):
                 self._sparks[index.row()] = spark(column, self._workspace.look)
             return self._sparks[index.row()]
         if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
-            missing = tr("{n:,} {n:gap|gaps}", n=self._gaps.get(index.row(), 0))
+            missing = tr("{n:,} {n:gap|gaps}", n=self._gaps.get(column.name, 0))
             text = f"{column.name}\n{tr(KINDS[column.kind])} · {tr(ROLES[column.role])} · {missing}"
             return tip(text) if role == Role.ToolTipRole else text
         if role == Role.ForegroundRole:
@@ -110,6 +122,19 @@ class ColumnsModel(QAbstractTableModel):
         if role == Role.TextAlignmentRole and part != NAME:
             return Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
         return None
+
+
+class ColumnsView(QTableView):
+    def selectionCommand(self, index: Index, event: QEvent | None = None) -> QItemSelectionModel.SelectionFlag:
+        """A click on the kind or role of a marked column opens the menu for all that are marked."""
+        is_plain_click = isinstance(event, QMouseEvent) and event.modifiers() == Qt.KeyboardModifier.NoModifier
+        if is_plain_click and index.column() in (KIND, ROLE) and self.selectionModel().isSelected(index):
+            return QItemSelectionModel.SelectionFlag.NoUpdate
+        return super().selectionCommand(index, event)
+
+
+def _gaps_by_name(data: Dataset) -> dict[str, int]:
+    return {column.name: n for column, n in zip(data.columns, gap_counts(data.columns)) if n}
 
 
 class DataDock(Dock):
@@ -126,7 +151,13 @@ class DataDock(Dock):
         self.notes.document().setDocumentMargin(0)
         self.options = button(tr("Import options…"), lambda: workspace.ask_for(Command.IMPORT_OPTIONS))
         self.model = ColumnsModel(self, workspace)
-        self.view = QTableView()
+        self.join = button(tr("Join a file…"), lambda: workspace.ask_for(Command.JOIN))
+        self.join.setToolTip(tip(tr("Adds the columns of a second file, such as groups or doses, matched by ID.")))
+        self.search = configured(QLineEdit(clearButtonEnabled=True), accessibleName=tr("Find columns"))
+        self.search.setPlaceholderText(tr("Find columns; Enter marks them"))
+        self.search.textChanged.connect(self._list_columns)
+        self.search.returnPressed.connect(self._mark_found)
+        self.view = ColumnsView()
         self._set_up_view()
         self.test = QComboBox()
         self.gaps = QComboBox()
@@ -149,12 +180,15 @@ class DataDock(Dock):
             combo.activated.connect(act)
             lower.addRow(name, combo)
         lower.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        upper = box(self.size_line, self.notes, self.options, down=True, spacing=4)
+        for made in (self.options, self.join):
+            made.setMinimumWidth(1)  # the dock may be narrower than the two
+        upper = box(self.size_line, self.notes, box(self.options, self.join), self.search, down=True, spacing=4)
         upper.setContentsMargins(8, 0, 8, 6)
         lower.setContentsMargins(8, 6, 8, 6)
         lower.setSpacing(6)
         self.set_contents(holding(box(upper, self.view, lower, down=True, spacing=0, grow=1)), self.title)
         self._shown: tuple[Dataset, Look] | None = None
+        self._document = workspace.document
         workspace.look_changed.connect(self.refresh_in_sight)
 
     def _set_up_view(self) -> None:
@@ -171,6 +205,8 @@ class DataDock(Dock):
         header.setMinimumSectionSize(10)
         header.setSectionsClickable(False)
         header.setHighlightSections(False)
+        # A header that shares the selection walks every row to see if its section is selected.
+        header.setSelectionModel(QItemSelectionModel(self.model, view))
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(self._pop_up)
@@ -183,23 +219,21 @@ class DataDock(Dock):
         if self._shown == (data, self.workspace.look):
             return
         self._shown = (data, self.workspace.look)
+        if self._document is not self.workspace.document:
+            self._document = self.workspace.document
+            self.search.clear()
         self.title.setText(brief(data.name, 30))
         self.title.setToolTip(tip(data.name))
-        used = len(data) - int(data.left_out.sum())
         tests = int((data.test & ~data.left_out).sum())
-        rows = (
-            tr("{n:,} {n:row|rows}", n=used)
-            if used == len(data)
-            else tr("{n:,} of {rows:,} rows", n=used, rows=len(data))
-        )
-        self.size_line.setText(f"{rows} · {tr('{n:,} {n:feature|features}', n=len(data.features))}")
         self.notes.setPlainText("\n".join(filter(None, [*map(str, data.notes), credit_of(data)])))
         self.notes.setVisible(bool(data.notes or data.credit))
         self._fit_notes()
         self.options.setVisible(data.source is not None)
-        self.model.set_columns(data.columns)
+        self.search.setVisible(len(data.columns) > FEW_COLUMNS or bool(self.search.text()))
+        self._list_columns()
+        self.model.set_gaps({})
         self.jobs.submit(
-            self, Request(work=lambda _: gap_counts(data.columns), done=self.model.set_gaps, failed=lambda _: None)
+            self, Request(work=lambda _: _gaps_by_name(data), done=self.model.set_gaps, failed=lambda _: None)
         )
         self.view.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
         widest_role = max(metrics.horizontalAdvance(f"{tr(role)} ▾") for role in ROLES.values())
@@ -216,12 +250,38 @@ class DataDock(Dock):
                 self.grouping.addItem(tr(text, name=brief(data.grouping.column, 20)), how)
         self.grouping.setCurrentIndex(self.grouping.findData(data.grouping.how))
         self.test.clear()
-        self.test.addItems(
-            [tr("None"), *(tr("Hold out {share:.0%}", share=share) for share in SHARES), tr("From a file…")]
-        )
+        shares = [tr("Hold out {share:.0%}", share=share) for share in SHARES]
+        self.test.addItems([tr("None"), *shares, tr("From a file…"), tr("The selected rows")])
         if tests:
             self.test.addItem(tr("{n:,} {n:row|rows}", n=tests))
             self.test.setCurrentIndex(self.test.count() - 1)
+
+    def begin_search(self) -> None:
+        self.search.show()
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _list_columns(self) -> None:
+        """Those whose names hold every word that is searched for."""
+        data = self.workspace.data
+        found = data.columns
+        words = self.search.text().casefold().split()
+        for word in words:
+            found = tuple(column for column in found if word in column.name.casefold())
+        self.model.set_columns(found)
+        used = len(data) - int(data.left_out.sum())
+        if used == len(data):
+            rows = tr("{n:,} {n:row|rows}", n=used)
+        else:
+            rows = tr("{n:,} of {rows:,} rows", n=used, rows=len(data))
+        parts = [rows, tr("{n:,} {n:feature|features}", n=len(data.features))]
+        if words:
+            parts.append(tr("{n:,} found", n=len(found)))
+        self.size_line.setText(" · ".join(parts))
+
+    def _mark_found(self) -> None:
+        self.view.setFocus()
+        self.view.selectAll()
 
     def _fit_notes(self) -> None:
         metrics = self.fontMetrics()
@@ -239,6 +299,8 @@ class DataDock(Dock):
             self.workspace.edit(lambda work: work.edited("with_split", (0.0, *SHARES)[index], 0))
         elif index == len(SHARES) + 1:
             self.workspace.ask_for(Command.TEST_FILE)
+        elif index == len(SHARES) + 2:
+            self.workspace.ask_for(Command.TEST_SELECTION)
         self.refresh()
 
     def _choose_grouping(self, index: int) -> None:
@@ -250,7 +312,8 @@ class DataDock(Dock):
         self.workspace.edit(lambda work: work.edited("with_gap_rule", list(GAP_RULES)[index]))
 
     def _clicked(self, index: QModelIndex) -> None:
-        if index.column() in (KIND, ROLE):
+        is_marking = QGuiApplication.keyboardModifiers() != Qt.KeyboardModifier.NoModifier
+        if index.column() in (KIND, ROLE) and not is_marking:
             self._activated(index)
 
     def _activated(self, index: QModelIndex) -> None:
@@ -269,13 +332,12 @@ class DataDock(Dock):
         if not chosen:
             return None
         menu = QMenu(self)
-        names = [column.name for column in chosen]
 
-        def offer(text: str, on: bool, edit: str, value: Any) -> None:
+        def offer(text: str, on: bool, edit: str, value: Any, columns: list[Column] = chosen) -> None:
             action = menu.addAction(text)
             action.setCheckable(True)
             action.setChecked(on)
-            action.triggered.connect(partial(self._edit, edit, names, value))
+            action.triggered.connect(partial(self._edit, edit, [column.name for column in columns], value))
 
         one_hot = any(column.kind != "number" for column in chosen)
         for role, text in ROLES.items():
@@ -285,15 +347,23 @@ class DataDock(Dock):
         for kind, text in KINDS.items():
             offer(tr(text), all(column.kind == kind for column in chosen), "with_kind", kind)
         menu.addSeparator()
-        logged = all(column.log_shift is not None for column in chosen)
-        if not one_hot:
-            offer(tr("Take the logarithm"), logged, "with_log", not logged)
-        elif len(chosen) == 1 and len(chosen[0].levels) <= MOST_CLASSES:
+        numbers = [column for column in chosen if column.kind == "number"]
+        if numbers := [column for column in numbers if column.role == "feature"] or numbers:
+            logged = all(column.log_shift is not None for column in numbers)
+            offer(tr("Take the logarithm"), logged, "with_log", not logged, numbers)
+        menu.addAction(tr("Declare a code for gaps") + "…", partial(self._declare_gap_code, chosen))
+        if chosen == [self.workspace.data.row_names]:
+            from_names = partial(self.workspace.ask_for, Command.NAME_CLASSES)
+            menu.addAction(tr("Make classes from the row names") + "…", from_names)
+        if one_hot and len(chosen) == 1 and len(chosen[0].levels) <= MOST_CLASSES:
             menu.addAction(tr("Rename or merge classes") + "…", partial(self._rename, chosen[0]))
         return menu
 
     def _rename(self, column: Column) -> None:
-        RenameDialog(self, column, partial(self._edit, "with_renamed", column.name)).open()
+        RenameDialog(self, in_shown_order(column), partial(self._edit, "with_renamed", column.name)).open()
+
+    def _declare_gap_code(self, columns: list[Column]) -> None:
+        GapCodeDialog(self, self.workspace, self.jobs, columns).open()
 
     def _edit(self, edit: str, names: list[str] | str, value: Any, *_: Any) -> None:
         self.workspace.edit(lambda work: work.regrouped(edit, names, value))

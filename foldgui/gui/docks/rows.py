@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from foldgui.base.text import brief, tr
 from foldgui.gui.docks.dock import Dock
@@ -23,11 +23,23 @@ class TableDock(Dock):
     def __init__(self, workspace: Workspace, jobs: Jobs) -> None:
         super().__init__("table", tr("Table"), workspace, jobs)
         self.grid = Grid(workspace, jobs)
-        self.set_contents(self.grid, label(tr("Click a name to sort. Marked rows light up in every picture."), "soft"))
+        self.grid.allow_edits()
+        hint = label(tr("Click a name to sort, or double-click a cell to edit it. Marked rows light up."), "soft")
+        hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.set_contents(self.grid, hint)
+        self._numbering: object = None
 
     def refresh(self) -> None:
-        if self.grid.cells.sheet.data is not self.workspace.data:
-            self.grid.show_sheet(Sheet.of_data(self.workspace.data))
+        shown = self.grid.cells.sheet
+        if shown.data is self.workspace.data:
+            return
+        sheet = Sheet.of_data(self.workspace.data)
+        numbering = self.workspace.document.now.numbering
+        if numbering is self._numbering and (sheet.names, sheet.length) == (shown.names, shown.length):
+            self.grid.show_changed(sheet)
+        else:
+            self.grid.show_sheet(sheet)
+        self._numbering = numbering
 
 
 class SelectionDock(Dock):
@@ -47,9 +59,10 @@ class SelectionDock(Dock):
             self.pages.addWidget(page)
         self.leave = button(tr("Leave out"), lambda: workspace.ask_for(Command.LEAVE_OUT))
         self.bring = button(tr("Bring back"), lambda: workspace.ask_for(Command.BRING_BACK))
-        self.set_contents(
-            holding(box(self.pages, box(self.leave, self.bring, margin=6), down=True, spacing=0, grow=0)), self.title
-        )
+        self.make_class = button(tr("Make a class…"), lambda: workspace.ask_for(Command.MAKE_CLASS))
+        self.make_class.hide()
+        buttons = box(self.leave, self.bring, self.make_class, margin=6)
+        self.set_contents(holding(box(self.pages, buttons, down=True, spacing=0, grow=0)), self.title)
         self._shown: tuple[object, ...] = ()
         workspace.selection_changed.connect(self.refresh_in_sight)
         workspace.look_changed.connect(self.refresh_in_sight)
@@ -69,6 +82,10 @@ class SelectionDock(Dock):
         self.leave.setEnabled(not data.left_out[rows].all())
         self.bring.setEnabled(bool((data.left_out[rows] if len(rows) else data.left_out).any()))
         self.bring.setText(tr("Bring back") if len(rows) else tr("Bring all back"))
+        # There is room for two buttons.
+        offers_class = len(rows) > 0 and not self.bring.isEnabled()
+        self.bring.setVisible(not offers_class)
+        self.make_class.setVisible(offers_class)
         has_images = data.images is not None and len(rows) > 0
         page = self.figure if has_images else self.grid
         self.pages.setCurrentWidget(page if len(rows) else self.hint)

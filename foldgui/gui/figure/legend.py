@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from foldgui.base.text import brief, tr
+from foldgui.gui.figure.collation import shown_order
 from foldgui.gui.figure.images import as_image
 from foldgui.gui.figure.look import BAR_OPACITY, TEXT_SIZE, Look, ramp_colours
 from foldgui.gui.figure.markers import Marker, draw_marker, shape_of
@@ -53,6 +55,15 @@ def _before_ramp(ramp: Ramp) -> str:
     return f"{brief(ramp.label)}  {ramp.low:{ramp.form}} ".lstrip()
 
 
+def _with_classes_in_order(entries: list[Entry]) -> list[Entry]:
+    """Each keeps its colour and marker."""
+    ordered = []
+    for (_, is_class), group in groupby(entries, key=lambda entry: (entry.symbol, isinstance(entry.colour, int))):
+        run = list(group)
+        ordered += [run[index] for index in shown_order([entry.text for entry in run])] if is_class else run
+    return ordered
+
+
 class _Placed(NamedTuple):
     entry: Entry
     box: QRectF
@@ -63,7 +74,7 @@ class Legend:
         self._look = look
         self._metrics = QFontMetricsF(look.font(TEXT_SIZE))
         self._line_height = self._metrics.height() + 2
-        distinct = dict.fromkeys(entries)
+        distinct = _with_classes_in_order(list(dict.fromkeys(entries)))
         shades_last = sorted(distinct, key=lambda entry: entry.symbol == "shade")  # these are the least missed
         self._placed = self._lay_out(shades_last, width)
         self.height = self._placed[-1].box.bottom() + 2 if self._placed else 0.0

@@ -128,6 +128,12 @@ class Documents(QObject):
         if path:
             self._join_test_file(path)
 
+    def choose_annotations(self) -> None:
+        with self._jobs.holding_data():
+            path = basic.ask_path(self._window, tr("Annotations"))
+        if path:
+            self._join_annotations(path)
+
     def _read(
         self, work: Callable[[Progress], T], done: Callable[[T], object], failed: Callable[[Problem], object]
     ) -> None:
@@ -246,18 +252,40 @@ class Documents(QObject):
         self._read(work, done, self._workspace.refused.emit)
 
     def _join_test_file(self, path: Path) -> None:
-        document = self._workspace.document
-        old = self._workspace.work
-
-        def work(progress: Progress) -> Work:
+        def work(old: Work, progress: Progress) -> Work:
             other = load_like(path, old.data, progress)
             joined = old.with_test(other, load_of(other, path))
             return replace(joined, data=replace(joined.data, notes=(*old.data.notes, *notes_from(other))))
 
+        self._join(work)
+
+    def _join_annotations(self, path: Path) -> None:
+        def work(old: Work, progress: Progress) -> Work:
+            other = load(path, progress=progress)
+            joined = old.regrouping(old.with_annotations(other, load_of(other, path)))
+            return replace(joined, data=replace(joined.data, notes=(*joined.data.notes, *notes_from(other))))
+
+        def tell(old: Dataset, new: Dataset) -> None:
+            notes = [note for note in new.notes if note not in old.notes and note.name != "second_file"]
+            target = new.target if old.target is None else None
+            role = tr("{name} is now the target.", name=brief(target.name)) if target else ""
+            self._banner.say(sentences(*notes, role), [(tr("Undo"), self._workspace.undo)], warning=len(notes) > 1)
+
+        self._join(work, tell)
+
+    def _join(
+        self, work: Callable[[Work, Progress], Work], then: Callable[[Dataset, Dataset], object] | None = None
+    ) -> None:
+        """`work` reads a second file into the open data. `then` gets them as they were, and as they are."""
+        document = self._workspace.document
+        old = self._workspace.work
+
         def done(joined: Work) -> None:
             if self._workspace.data is old.data:
                 self._workspace.edit(partial(replace, data=joined.data, recipe=joined.recipe))
+                if then:
+                    then(old.data, joined.data)
             elif self._workspace.document is document:  # it was edited meanwhile
-                self._join_test_file(path)
+                self._join(work, then)
 
-        self._read(work, done, self._workspace.refused.emit)
+        self._read(partial(work, old), done, self._workspace.refused.emit)

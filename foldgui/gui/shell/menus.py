@@ -12,11 +12,13 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QToolButton
 from foldgui.base.language import LANGUAGES, language
 from foldgui.base.text import brief, tr
 from foldgui.data.samples import SAMPLES
+from foldgui.gui.docks.data import DataDock
 from foldgui.gui.docks.panel import Panel
 from foldgui.gui.shell.dock_window import DockWindow
 from foldgui.gui.shell.documents import Documents
 from foldgui.gui.shell.exports import Exports
 from foldgui.gui.shell.labs import Labs
+from foldgui.gui.shell.mending import Mending
 from foldgui.gui.shell.saving import Saving
 from foldgui.gui.state import preferences
 from foldgui.gui.state.commands import Command
@@ -105,6 +107,7 @@ class Menus(QObject):
         self._add(menu, Command.PAINT, tr("Paint new data"), self._paint)
         self._add(menu, "reload", tr("Reload"), documents.reload, "F5")
         self._add(menu, Command.IMPORT_OPTIONS, tr("Import options…"), documents.import_options)
+        self._add(menu, Command.JOIN, tr("Join a file of annotations…"), documents.choose_annotations)
         menu.addSeparator()
         self._add(menu, "save", tr("Save"), self._parts.saving.save, "Ctrl+S", "save")
         self._add(menu, "save-as", tr("Save as…"), partial(self._parts.saving.save, ask=True), "Ctrl+Shift+S")
@@ -132,6 +135,7 @@ class Menus(QObject):
     def _fill_edit(self, menu: QMenu) -> None:
         workspace = self._workspace
         exports = self._parts.exports
+        mending = Mending(self._window, workspace, self._window.jobs)
         self._add(menu, Command.UNDO, tr("Undo"), workspace.undo, Key.Undo, "undo")
         self._add(menu, "redo", tr("Redo"), workspace.redo, "Ctrl+Y Ctrl+Shift+Z", "redo")
         menu.addSeparator()
@@ -140,10 +144,16 @@ class Menus(QObject):
         self._add(menu, "paste", tr("Paste cells as data"), self._parts.documents.paste, Key.Paste)
         self._add(menu, "titles", tr("Title and axis labels…"), self._on_panel(exports.edit_titles))
         menu.addSeparator()
-        self._add(menu, "deselect", tr("Select nothing"), lambda: workspace.select(np.zeros(0, int)), "Ctrl+Shift+A")
+        self._add(menu, "deselect", tr("Select nothing"), mending.deselect, "Ctrl+Shift+A")
         self._add(menu, "invert", tr("Invert the selection"), self._invert, "Ctrl+I")
-        self._add(menu, Command.LEAVE_OUT, tr("Leave the selected rows out"), self._leave_out, "Del")
-        self._add(menu, Command.BRING_BACK, tr("Bring rows back"), self._bring_back)
+        self._add(menu, Command.LEAVE_OUT, tr("Leave the selected rows out"), mending.leave_out, "Del")
+        self._add(menu, Command.BRING_BACK, tr("Bring rows back"), mending.bring_back)
+        self._add(menu, Command.TEST_SELECTION, tr("Make the selection the test rows"), mending.hold_out_selection)
+        self._add(menu, Command.MAKE_CLASS, tr("Make a class from the selection") + "…", mending.make_class, "Ctrl+G")
+        menu.addSeparator()
+        from_names = tr("Make classes from the row names") + "…"
+        self._add(menu, Command.NAME_CLASSES, from_names, mending.make_classes_from_names)
+        self._add(menu, "find-column", tr("Find columns"), self._find_column, "Ctrl+F")
         menu.addSeparator()
         self._add(menu, "stop", tr("Stop"), self._window.jobs.stop, "Esc")
 
@@ -179,19 +189,11 @@ class Menus(QObject):
             np.arange(len(self._workspace.data)) if selection is None else np.flatnonzero(~selection)
         )
 
-    def _leave_out(self) -> None:
-        if self._workspace.selection is not None:
-            self._set_left_out(self._workspace.selection & ~self._workspace.data.left_out, True)
-
-    def _bring_back(self) -> None:
-        """With nothing selected, all rows."""
-        selection = self._workspace.selection
-        left_out = self._workspace.data.left_out
-        self._set_left_out(left_out if selection is None else left_out & selection, False)
-
-    def _set_left_out(self, mask: np.ndarray, out: bool) -> None:
-        if rows := np.flatnonzero(mask).tolist():
-            self._workspace.edit(lambda work: work.edited("leaving_out", rows, out))
+    def _find_column(self) -> None:
+        dock = self._window.docks["data"]
+        assert isinstance(dock, DataDock)
+        dock.bring_forward()
+        dock.begin_search()
 
     def _fill_view(self, menu: QMenu) -> None:
         window = self._window
@@ -268,5 +270,5 @@ class Menus(QObject):
         self.named["redo"].setEnabled(workspace.can_redo)
         for name in ("reload", Command.IMPORT_OPTIONS):
             self.named[name].setEnabled(workspace.data.source is not None)
-        for name in ("save", "save-as", "report", "export-data"):
+        for name in ("save", "save-as", "report", "export-data", Command.JOIN):
             self.named[name].setEnabled(not workspace.is_empty)

@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 from foldgui.base.progress import Progress
 from foldgui.base.text import brief, tr
 from foldgui.data.dataset import Dataset
+from foldgui.gui.figure.collation import shown_order
 from foldgui.gui.state.jobs import Jobs, Request
 from foldgui.gui.state.workspace import Workspace
+from foldgui.gui.widgets.cell_editor import CellDelegate
 from foldgui.gui.widgets.sheet import Sheet, SheetModel
 from foldgui.project.tables import as_text
 
@@ -50,7 +52,8 @@ def _sort_order(keys: np.ndarray, descending: bool) -> np.ndarray:
     if descending and keys.dtype.kind == "f":
         return np.argsort(-keys, kind="stable")  # keeps the gaps last
     if keys.dtype == object:
-        keys = keys.astype(str)
+        names, codes = np.unique(keys.astype(str), return_inverse=True)
+        keys = np.argsort(shown_order(names.tolist()))[codes]
     order = np.argsort(keys, kind="stable")
     return order[::-1] if descending else order
 
@@ -96,6 +99,19 @@ class Grid(QTableView):
         if same_columns:
             self.verticalScrollBar().setValue(scrolled)
 
+    def show_changed(self, sheet: Sheet) -> None:
+        """The same rows and columns with other values. The order, the marks and the scrolling stay."""
+        self.cells.sheet = sheet
+        self._fit_row_header(sheet.data)
+        self.updateGeometries()
+        self.viewport().update()
+        self.verticalHeader().viewport().update()
+
+    def allow_edits(self) -> None:
+        """For a grid that shows all the rows of the workspace's data."""
+        self.cells.is_editable = True
+        self.setItemDelegate(CellDelegate(self.cells, self._workspace))
+
     def _fit_row_header(self, data: Dataset | None) -> None:
         header = self.verticalHeader()
         metrics = QFontMetrics(self.font())
@@ -126,7 +142,7 @@ class Grid(QTableView):
             return _sort_order(sheet.keys(column), descending)
 
         def show(order: np.ndarray) -> None:
-            self.cells.set_sheet(sheet, order)
+            self.cells.set_sheet(self.cells.sheet, order)
             direction = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
             self.horizontalHeader().setSortIndicatorShown(True)
             self.horizontalHeader().setSortIndicator(column, direction)

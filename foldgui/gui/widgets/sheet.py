@@ -1,7 +1,7 @@
 """The cells of a table, and Qt's model of them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -9,7 +9,9 @@ from PySide6.QtGui import QColor
 
 from foldgui.analyses.result import Table
 from foldgui.base.text import brief, tr
+from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
+from foldgui.gui.figure.collation import shown_order
 from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets.basic import tip
 from foldgui.project.tables import cell_text
@@ -20,6 +22,15 @@ Index = QModelIndex | QPersistentModelIndex
 DATA_DIGITS = 10
 FLOAT32_DIGITS = 7  # more would show its rounding error
 LONGEST_CELL = 200  # characters
+
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemNeverHasChildren
+_EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
+
+
+def in_shown_order(column: Column) -> Column:
+    """With its classes coded in the order in which they are shown."""
+    levels = tuple(column.levels[code] for code in shown_order(column.levels))
+    return column if levels == column.levels else replace(column.holding(column.codes_in(levels)), levels=levels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +63,7 @@ class Sheet:
             names=[column.name for column in data.columns],
             length=len(shown),
             cells=lambda column, indices: data.columns[column].labels(shown[indices]),
-            keys=lambda column: data.columns[column].values[shown],
+            keys=lambda column: in_shown_order(data.columns[column]).values[shown],
             rows=shown,
             data=data,
             digits=DATA_DIGITS,
@@ -72,6 +83,7 @@ class SheetModel(QAbstractTableModel):
         super().__init__(parent)
         self.sheet = Sheet.of_table([])
         self.order = np.zeros(0, int)
+        self.is_editable = False
         self._workspace = workspace
 
     def set_sheet(self, sheet: Sheet, order: np.ndarray | None = None) -> None:
@@ -85,6 +97,9 @@ class SheetModel(QAbstractTableModel):
 
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.sheet.names)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if self.is_editable else _READ_ONLY
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> str | Qt.AlignmentFlag | QColor | None:
         if role == Role.DisplayRole:
