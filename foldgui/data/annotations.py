@@ -1,7 +1,7 @@
 """The columns of a second table, laid beside the rows that they belong to."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,40 +15,51 @@ from foldgui.data.limits import check_cells, check_memory
 
 
 class Annotations(NamedTuple):
-    columns: list[Column]  # with a row for each of ours, and names that are free
+    columns: list[Column]  # with a row for each of ours: new ones under free names, and ours with gaps filled
     target: str | None  # the name of the one that the second table would have predicted
     notes: Notes
 
+    def before(self, earlier: Notes) -> Notes:
+        """Once gaps are filled, what an earlier join said of its unmatched rows may no longer hold."""
+        fills = any(note.name == "filled_columns" for note in self.notes)
+        return (*self.notes, *(note for note in earlier if not fills or note.name != "unmatched_rows"))
+
 
 def annotations(ours: Sequence[Column], theirs: Sequence[Column], on: On, file: str) -> Annotations:
-    """They are ignored until the user gives them a role, except IDs, which may say that rows belong together."""
+    """They are ignored until the user gives them a role, except IDs, which may say that rows belong together.
+
+    A column that we have already, and that nowhere contradicts ours, fills its gaps.
+    """
     keys = find_keys(ours, theirs, on, file)
     offered = [column for column in theirs if column is not keys.theirs]
     check_cells(len(keys.ours.values), len(ours) + len(offered))
     sources, repeats = _sources(keys, offered, file)
     known = {column.name: column for column in ours}
     taken = {*known, *(column.name for column in offered)}
-    added = {}
-    same = []
-    for given, column in zip(offered, gathered(offered, sources)):
-        if column.name in known and _are_equal(known[column.name], column, sources >= 0):
+    added: dict[Column, Column] = {}
+    filled: list[Column] = []
+    same: list[str] = []
+    for given, column in zip(offered, map(_without_empty_classes, gathered(offered, sources))):
+        namesake = known.get(column.name)
+        if namesake is None or not _agree(namesake, column):
+            name = free_name(column.name, taken) if namesake else column.name
+            taken.add(name)
+            added[given] = replace(column, name=name, role="id" if given.role == "id" else "ignored")
+        elif np.any(namesake.gaps & ~column.gaps):
+            filled.append(_filled(namesake, column))
+        else:
             same.append(column.name)
-            continue
-        name = free_name(column.name, taken) if column.name in known else column.name
-        taken.add(name)
-        added[given] = replace(
-            _without_empty_classes(column), name=name, role="id" if given.role == "id" else "ignored"
-        )
-    if not added:
+    columns = [*added.values(), *filled]
+    if not columns:
         raise Problem("nothing_to_join", "{file} has no column that the data lack.", file=file)
-    notes = [_joined_note(list(added.values()), keys, sources, file), *_unmatched_notes(keys, sources), *repeats]
-    if renamed := [column.name for given, column in added.items() if column.name != given.name]:
-        notes.append(
-            Problem("renamed_columns", "Renamed, as the data use the name already: {names}.", names=listing(renamed))
-        )
-    if same:
-        notes.append(Problem("known_columns", "Not added, as the data hold the same: {names}.", names=listing(same)))
-    return Annotations(list(added.values()), _target(added), tuple(notes))
+    renamed = [column.name for given, column in added.items() if column.name != given.name]
+    notes = (
+        _joined_note(columns, keys, sources, file),
+        *_unmatched_notes(keys, sources),
+        *repeats,
+        *_clash_notes(renamed, [column.name for column in filled], same),
+    )
+    return Annotations(columns, _target(added), notes)
 
 
 def gathered(columns: Sequence[Column], sources: np.ndarray) -> list[Column]:
@@ -104,10 +115,18 @@ def _listed(key: Column, rows: np.ndarray) -> str:
     return listing(dict.fromkeys(key.text(row) or f"#{row + 1}" for row in rows.tolist()), 6)
 
 
-def _are_equal(ours: Column, theirs: Column, rows: np.ndarray) -> bool:
-    if ours.kind == theirs.kind == "number":
-        return np.array_equal(ours.values[rows], theirs.values[rows], equal_nan=True)
-    return np.array_equal(ours.as_kind("text").labels(rows), theirs.as_kind("text").labels(rows))
+def _agree(ours: Column, theirs: Column) -> bool:
+    """Wherever both have a value."""
+    rows = np.flatnonzero(~ours.gaps & ~theirs.gaps)
+    if ours.kind == "number":
+        return theirs.kind == "number" and np.array_equal(ours.values[rows], theirs.values[rows])
+    return np.array_equal(ours.labels(rows), theirs.as_kind("text").labels(rows))
+
+
+def _filled(ours: Column, theirs: Column) -> Column:
+    both = ours.joined(theirs)
+    our_values, their_values = np.split(both.values, 2)
+    return both.holding(np.where(ours.gaps, their_values, our_values))
 
 
 def _without_empty_classes(column: Column) -> Column:
@@ -120,7 +139,7 @@ def _without_empty_classes(column: Column) -> Column:
 def _target(added: dict[Column, Column]) -> str | None:
     """A table of just IDs and classes has no target of its own, as nothing in it could predict one."""
     declared = next((column for given, column in added.items() if given.role == "target"), None)
-    if declared or len(added) > 1:
+    if declared or len(added) != 1:
         return declared.name if declared else None
     (only,) = added.values()
     has_classes = only.has_few_codes() if only.kind == "number" else len(only.levels) < len(only.present)
@@ -145,3 +164,14 @@ def _unmatched_notes(keys: Keys, sources: np.ndarray) -> Notes:
         return ()
     names = _listed(keys.ours, rows)
     return (Problem("unmatched_rows", "{n:,} {n:row|rows} found no match: {names}.", n=len(rows), names=names),)
+
+
+def _clash_notes(renamed: list[str], filled: list[str], same: list[str]) -> Iterator[Problem]:
+    if renamed:
+        yield Problem("renamed_columns", "Renamed, as the data use the name already: {names}.", names=listing(renamed))
+    if filled:
+        yield Problem(
+            "filled_columns", "Only gaps were filled, as the data have {names} already.", names=listing(filled)
+        )
+    if same:
+        yield Problem("known_columns", "Not added, as the data hold the same: {names}.", names=listing(same))

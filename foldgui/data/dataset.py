@@ -209,7 +209,7 @@ class Dataset:
         rows found no match.
         """
         found = annotations(self.columns, other.columns, on, other.name)
-        data = replace(self.with_columns(found.columns), notes=(*found.notes, *self.notes))
+        data = replace(self.with_columns(found.columns), notes=found.before(self.notes))
         return data._with_first_target(found.target)
 
     def with_class(self, rows: Any, name: str, column: str = OWN_CLASSES) -> "Dataset":
@@ -270,28 +270,25 @@ class Dataset:
 
     def with_renamed(self, name: str, classes: Mapping[str, str]) -> "Dataset":
         """The column's classes under new names; equal names merge, and "" makes a gap. Test and new rows follow."""
-        known = self.renamed_classes
-        so_far = {old: classes.get(new, new) for old, new in known.get(name, {}).items()}
-        renamed = {**known, name: {**classes, **so_far}}
-        data = replace(self.with_columns([self.column(name).renamed(classes)]), renamed_classes=renamed)
+        data = self.with_columns([self.column(name).renamed(classes)])._remembering({name: classes})
         return data._settling("spellings", lambda doubt: name in doubt.columns)
+
+    def _remembering(self, renamings: Mapping[str, Mapping[str, str]]) -> "Dataset":
+        known = dict(self.renamed_classes)
+        for name, classes in renamings.items():
+            known[name] = {**classes, **{old: classes.get(new, new) for old, new in known.get(name, {}).items()}}
+        return replace(self, renamed_classes=known)
 
     def with_gap_code(self, names: Iterable[str], code: float | str) -> "Dataset":
         """In these columns `code`, such as 9999 or "unknown", stands for a gap. Test and new rows follow."""
         columns = [self.column(name) for name in names]
         gap_codes.check(columns, code)
-        data = self
-        if (number := gap_codes.number_of(code)) is not None:
-            blanked = gap_codes.blanked(columns, number)
-            if pixel := next((self.column(c.name) for c in blanked if self._is_pixel(self.column(c.name))), None):
-                raise editing.pixel_refusal(pixel)
-            # Where a class of that name was renamed, a second file's is renamed too, and is no gap.
-            coded = [c.name for c in columns if editing.as_label(number) not in self.renamed_classes.get(c.name, ())]
-            data = replace(self.with_columns(blanked), gap_codes=gap_codes.recorded(self.gap_codes, coded, number))
-        for column in columns:
-            if column.kind != "number":
-                data = data.with_renamed(column.name, gap_codes.renaming(column, code))
-        data = replace(data, doubts=self.doubts)
+        blanked = gap_codes.blanked(columns, code)
+        for column in blanked:
+            if self._is_pixel(self.column(column.name)):
+                raise editing.pixel_refusal(self.column(column.name))
+        codes = gap_codes.recorded(self.gap_codes, columns, code, self.renamed_classes)
+        data = replace(self.with_columns(blanked), gap_codes=codes)._remembering(gap_codes.renamings(columns, code))
         return data._settling("gap_code", lambda doubt: gap_codes.is_code(doubt.values[0], code))
 
     def with_gap_rule(self, rule: str) -> "Dataset":

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from foldgui.base.problem import Problem
 from foldgui.base.text import brief
 from foldgui.data.column import Column, number_matrix
-from foldgui.data.editing import Cell, as_label, as_number
+from foldgui.data.editing import Cell, as_label, as_number, with_label
 
 GapCodes = Mapping[str, tuple[float, ...]]  # by the name of a column
 
@@ -40,33 +40,32 @@ def check(columns: Sequence[Column], code: Cell) -> None:
 
 def count(columns: Sequence[Column], code: Cell) -> int:
     """How many cells hold the code."""
-    number = number_of(code)
-    blocks = [] if number is None else _by_block(columns)
-    n_numbers = sum(np.count_nonzero(number_matrix(group) == number) for group in blocks)
-    codes = [(c, [at for at, level in enumerate(c.levels) if is_code(level, code)]) for c in columns if c.levels]
-    return int(n_numbers + sum(np.isin(column.values, found).sum() for column, found in codes))
+    in_numbers = sum(np.count_nonzero(is_gap) for _, _, is_gap in _hits_by_block(columns, code))
+    return int(in_numbers + sum(len(_rows_of_class(column, code)) for column in columns if column.levels))
 
 
-def renaming(column: Column, code: Cell) -> dict[str, str]:
-    """That makes gaps of the code among classes, also in a later file if this one has none."""
-    return dict.fromkeys([as_label(code), *(level for level in column.levels if is_code(level, code))], "")
-
-
-def blanked(columns: Sequence[Column], number: float) -> list[Column]:
-    """Those of the number columns that change when `number` becomes a gap."""
-    changed = []
-    for group in _by_block(columns):
-        values = number_matrix(group)
-        with np.errstate(over="ignore"):
-            is_gap = values == number
-        if is_gap.any():
-            block = np.where(is_gap, np.float32(np.nan), values)  # which widens bytes, and leaves floats as they are
-            block.flags.writeable = False
-            changed += [replace(column, block=block, slot=slot) for slot, column in enumerate(group)]
+def blanked(columns: Sequence[Column], code: Cell) -> list[Column]:
+    """Those of the columns that change when the code becomes a gap."""
+    changed = [with_label(c, rows, "") for c in columns if c.levels and len(rows := _rows_of_class(c, code))]
+    for group, values, is_gap in _hits_by_block(columns, code):
+        block = np.where(is_gap, np.float32(np.nan), values)  # which widens bytes, and leaves floats as they are
+        block.flags.writeable = False
+        changed += [replace(column, block=block, slot=slot) for slot, column in enumerate(group)]
     return changed
 
 
-def recorded(known: GapCodes, names: Iterable[str], number: float) -> GapCodes:
+def renamings(columns: Sequence[Column], code: Cell) -> dict[str, dict[str, str]]:
+    """Among classes the code is one more renaming, so that a second file meets them all in their order."""
+    return {column.name: {as_label(code): ""} for column in columns if column.kind != "number"}
+
+
+def recorded(known: GapCodes, columns: Sequence[Column], code: Cell, renamed: Mapping[str, Container[str]]) -> GapCodes:
+    """Where a class of that name was `renamed`, a second file's is renamed too, and is no gap."""
+    number = number_of(code)
+    if number is None:
+        return known
+    label = as_label(number)
+    names = [column.name for column in columns if label not in renamed.get(column.name, ())]
     return {**known, **{name: tuple(dict.fromkeys([*known.get(name, ()), number])) for name in names}}
 
 
@@ -80,15 +79,29 @@ def followed(columns: Sequence[Column], codes: GapCodes) -> list[Column]:
     changed: dict[str, Column] = {}
     for number, names in names_by_code.items():
         named = [changed.get(name, given[name]) for name in names]
-        classes = [column.renamed(renaming(column, number)) for column in named if column.kind != "number"]
-        changed |= {column.name: column for column in (*blanked(named, number), *classes)}
+        changed |= {column.name: column for column in blanked(named, number)}
     return list(changed.values())
 
 
-def _by_block(columns: Sequence[Column]) -> list[list[Column]]:
-    """The number columns. Going block by block is far quicker than down each column."""
+def _rows_of_class(column: Column, code: Cell) -> np.ndarray:
+    return np.flatnonzero(
+        np.isin(column.values, [at for at, level in enumerate(column.levels) if is_code(level, code)])
+    )
+
+
+def _hits_by_block(columns: Sequence[Column], code: Cell) -> Iterator[tuple[list[Column], np.ndarray, np.ndarray]]:
+    """The number columns of each block that holds the code, their values, and where it is: both (rows, columns).
+
+    Going block by block is far quicker than down each column.
+    """
+    number = number_of(code)
     groups = defaultdict(list)
     for column in columns:
-        if column.kind == "number":
+        if column.kind == "number" and number is not None:
             groups[id(column.block)].append(column)
-    return list(groups.values())
+    for group in groups.values():
+        values = number_matrix(group)
+        with np.errstate(over="ignore"):
+            is_gap = values == number
+        if is_gap.any():
+            yield group, values, is_gap

@@ -1,4 +1,4 @@
-"""Following rows into a file that is read again, when some of their cells were edited in the window."""
+"""Following rows into a file that is read again, when their cells were edited or added to in the window."""
 
 from dataclasses import replace
 
@@ -16,6 +16,8 @@ from foldgui.project.work import Work
 
 def followed_rows(old: Work, new: Dataset, progress: Progress) -> np.ndarray:
     """Where each old row is in `new`, or -1: (old rows,). `new` has had all edits but those that name rows."""
+    derived = _derived_columns(old.recipe)
+    new = replace(new, columns=tuple(column for column in new.columns if column.name not in derived))
     former = {name: cells for name, cells in _former_cells(old.recipe).items() if old.data.has(name) and new.has(name)}
     if not former:
         return row_moves(old.data, new, progress)
@@ -27,6 +29,17 @@ def followed_rows(old: Work, new: Dataset, progress: Progress) -> np.ndarray:
         places = row_moves(old.data.taken(lost), new.taken(free), stage(progress, 0.8, 1))
         moves[lost[places >= 0]] = free[places[places >= 0]]
     return moves
+
+
+def _derived_columns(recipe: Recipe) -> set[str]:
+    """They come of a row's ID, so they tell nothing more about it, and may change while the row does not."""
+    names: set[str] = set()
+    for edit in recipe.edits:
+        if edit.name == "with_annotations":
+            names.update(edit.memo)
+        elif edit.name == "with_class_from_names":
+            names.update(edit.arguments[1:] or [OWN_CLASSES])
+    return names
 
 
 def _former_cells(recipe: Recipe) -> dict[str, dict[int, Cell]]:
@@ -45,8 +58,6 @@ def _former_cells(recipe: Recipe) -> dict[str, dict[int, Cell]]:
             names, code = edit.arguments
             for name in former.keys() & set(names):
                 former[name] = {row: None if is_code(as_label(c), code) else c for row, c in former[name].items()}
-        elif edit.name == "with_class_from_names":  # it writes every cell of its column anew
-            former.pop(edit.arguments[1] if len(edit.arguments) > 1 else OWN_CLASSES, None)
     return former
 
 

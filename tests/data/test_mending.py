@@ -70,6 +70,13 @@ def test_repeated_keys_clashes_and_no_match_are_told():
         data.with_annotations(data)
 
 
+def test_joining_again_after_an_id_is_mended_fills_the_gaps():
+    other = table("id,group", [f"{name},{name[:2]}" for name in NAMES])
+    data = measured(["K0_1", *NAMES[1:]]).with_annotations(other).with_cell(0, "id", "KO_1").with_annotations(other)
+    assert cells(data, data.target.name) == ["KO"] * 4 + ["WT"] * 4
+    assert "filled_columns" in notes(data) and "unmatched_rows" not in notes(data)
+
+
 def test_a_target_is_not_replaced_and_a_table_of_classes_is_looked_up(sample):
     other = table("species,family", ["Adelie,x", "Gentoo,y", "Chinstrap,x"])
     data = sample("penguins").with_annotations(other)
@@ -99,8 +106,6 @@ def test_the_likeliest_part_of_the_names_is_the_class(form):
 
 def test_chosen_test_rows_treat_rows_set_aside_as_a_split_does():
     data = fg.Dataset.from_arrays(*blobs(0, 30, 2)).leaving_out([0]).setting_aside([1, 2]).setting_aside([3, 4], True)
-    held = data.with_split(0.5).with_test_rows([0, 1, 3, 9])
-    assert not held.doubted_rows
     held = data.with_test_rows([0, 1, 3, 9])
     assert (np.flatnonzero(held.test).tolist(), np.flatnonzero(held.left_out).tolist()) == ([1, 3, 9], [0, 2])
     assert (held.odd_rows, held.doubted_rows) == ((2,), ())

@@ -85,6 +85,15 @@ def test_edited_rows_are_found_without_an_id(tmp_path):
     assert contents(fresh.work.data) == contents(work.data)
 
 
+def test_changed_annotations_lose_no_row(tmp_path):
+    path = written(tmp_path / "t.csv", "a,b,class", [f"{n}.5,{n % 3}.25,{'pq'[n % 2]}" for n in range(12)])
+    second = written(tmp_path / "s.csv", "class,dose", ["p,1.5", "q,2.5"])
+    work = opened(path).with_annotations(other := fg.load(second), load_of(other, second))
+    written(second, "class,dose", ["p,3.5", "q,2.5"])
+    fresh = reloaded(work, fg.load(path))
+    assert (fresh.moves.tolist(), fresh.work.data.column("dose").values[0]) == (list(range(12)), 3.5)
+
+
 def test_edits_of_test_rows_outlast_their_file(tmp_path):
     path = written(tmp_path / "t.csv", "id,a,b", ROWS[:15])
     second = written(tmp_path / "u.csv", "id,a,b", ROWS[15:])

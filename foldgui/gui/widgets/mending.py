@@ -5,7 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QHeaderView,
+    QLineEdit,
+    QWidget,
+)
 
 from foldgui.base.problem import Problem
 from foldgui.base.text import brief, listing, tr
@@ -137,7 +146,8 @@ class NameClassesDialog(_ClassesDialog):
         self.part.currentIndexChanged.connect(self.refresh)
         self.preview = Grid(workspace, jobs, selects=False)
         self.preview.horizontalHeader().setSectionsClickable(False)
-        self.preview.horizontalHeader().setStretchLastSection(True)
+        self.preview.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.preview.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.form.addRow(tr("Part of the name"), self.part)
         self.add_column_rows()
         self.form.addRow(self.preview)
@@ -146,7 +156,11 @@ class NameClassesDialog(_ClassesDialog):
     def refresh(self) -> None:
         super().refresh()
         classes = [name_parts.part_of(name, self._parts[self.part.currentIndex()]) for name in self._names]
-        self.preview.show_sheet(Sheet.of_table([(self._heading, self._names), (self.column_name, classes)]))
+        firsts = {name: row for row, name in reversed(list(enumerate(classes)))}
+        rows = list(dict.fromkeys([*sorted(firsts.values()), *range(len(classes))]))  # one of each class on top
+        names_shown = [self._names[row] for row in rows]
+        classes_shown = [classes[row] for row in rows]
+        self.preview.show_sheet(Sheet.of_table([(self._heading, names_shown), (self.column_name, classes_shown)]))
         sizes = Counter(filter(None, classes))
         found = sorted(sizes)
         found = [found[index] for index in shown_order(found)]
@@ -176,7 +190,8 @@ class GapCodeDialog(MendingDialog):
     def __init__(self, parent: QWidget, workspace: Workspace, jobs: Jobs, columns: Sequence[Column]) -> None:
         super().__init__(parent, workspace, tr("Declare a code for gaps"))
         self._jobs = jobs
-        self._columns = columns
+        # Among all columns, 99 is a code in the answers, and still the number of a person.
+        self._columns = [column for column in columns if column.role != "id"] or columns
         self.code = QLineEdit(placeholderText="9999")
         self.code.textChanged.connect(self._count)
         self.form.addRow(tr("This value means “missing”"), self.code)
