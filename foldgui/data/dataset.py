@@ -16,6 +16,7 @@ from foldgui.data.column import Column, Kind, Role, free_name, number_matrix
 from foldgui.data.doubts import QUESTIONS, Doubt
 from foldgui.data.gap_codes import GapCodes
 from foldgui.data.keys import On
+from foldgui.data.naming import respellings
 from foldgui.data.options import Source
 from foldgui.data.relations import BY_COLUMN, GROUPINGS, Grouping, RelatedRows, Relations, relations_of
 
@@ -180,12 +181,14 @@ class Dataset:
         return self.with_columns([Column.of_values(free_name(name, self._by_name), whole).as_kind(kind)])
 
     def with_role(self, names: Iterable[str], role: Role) -> "Dataset":
-        """There is one target at most: the old one is ignored, and never becomes a feature unasked."""
+        """There is one target at most: the old one is ignored, unless it was numbers and only a doubtful guess."""
         changed = [self.column(name).as_role(role) for name in names]
         if role == "target" and len(changed) > 1:
             raise Problem("many_targets", "Only one column can be the target.")
         if role == "target" and self.target:
-            changed.insert(0, self.target.as_role("ignored"))
+            old = self.target.as_role("ignored")
+            was_a_guess = old.kind == "number" and any(doubt.kind == "target" for doubt in self.doubts)
+            changed.insert(0, old.as_role("feature") if was_a_guess else old)
         # Ignoring an ID says that its rows are independent, which the data must not overrule.
         dismissed = [c.name for c in self.ids if role == "ignored" and any(c.name == new.name for new in changed)]
         data = replace(self.with_columns(changed), dismissed_ids=(*self.dismissed_ids, *dismissed))
@@ -409,6 +412,8 @@ class Dataset:
         """Test or new rows, made sure to have every feature. A bare array gives them in their order."""
         if not isinstance(other, Dataset):
             other = Dataset.from_arrays(other, names=[column.name for column in self.features])
+        if names := respellings(self._by_name, other._by_name):
+            other = replace(other, columns=tuple(replace(c, name=names.get(c.name, c.name)) for c in other.columns))
         if self.gap_codes:
             other = other.with_columns(gap_codes.followed(other.columns, self.gap_codes))
         missing = [column.name for column in self.features if not other.has(column.name)]

@@ -115,6 +115,7 @@ class TableMatrix:
             image_shape=shape,
             defaults=self.data.defaults,
             renamed_classes=self.data.renamed_classes,
+            gap_codes=self.data.gap_codes,
             is_painted=self.data.is_painted,
             omits_zeros=self.data.omits_zeros,
         )

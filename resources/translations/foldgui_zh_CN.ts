@@ -71,6 +71,10 @@
 <translation>每类一个高斯分布</translation>
 </message>
 <message>
+<source>A class needs a name, and at least one row.</source>
+<translation>类别需要名称，且至少包含一行。</translation>
+</message>
+<message>
 <source>A component's sign is only a convention.</source>
 <translation>主成分的正负号只是一种约定。</translation>
 </message>
@@ -107,6 +111,14 @@
 <translation>数值型目标没有决策得分。</translation>
 </message>
 <message>
+<source>A pixel must be a number like the others, and cannot be a gap.</source>
+<translation>像素必须是与其他像素同类的数值，且不能缺失。</translation>
+</message>
+<message>
+<source>A pixel must be a whole number from 0 to 255, and cannot be a gap.</source>
+<translation>像素必须是 0 到 255 的整数，且不能缺失。</translation>
+</message>
+<message>
 <source>A quote that opens in row {row:,} never closes. The file may be cut off.</source>
 <translation>第 {row:,} 行的引号没有闭合，文件可能不完整。</translation>
 </message>
@@ -121,6 +133,10 @@
 <message>
 <source>A table of {rows:,} rows and {columns:,} columns is past foldgui's limit of {most_cells:,} cells or {most_columns:,} columns.</source>
 <translation>{rows:,} 行、{columns:,} 列的表格超出了 foldgui 的上限（{most_cells:,} 个单元格或 {most_columns:,} 列）。</translation>
+</message>
+<message>
+<source>A value must lie within ±{limit:g}.</source>
+<translation>数值必须在 ±{limit:g} 之内。</translation>
 </message>
 <message>
 <source>A value never seen in training: {names}.</source>
@@ -179,6 +195,10 @@
 <translation>核函数中加在 gamma × x·z 上的常数。</translation>
 </message>
 <message>
+<source>Adds the columns of a second file, such as groups or doses, matched by ID.</source>
+<translation>按编号匹配，加入另一个文件中的列，如分组或剂量。</translation>
+</message>
+<message>
 <source>After a fold to</source>
 <translation>先折叠到</translation>
 </message>
@@ -205,6 +225,10 @@
 <message>
 <source>All</source>
 <translation>全部</translation>
+</message>
+<message>
+<source>All but the number at the end</source>
+<translation>去掉末尾的数字</translation>
 </message>
 <message>
 <source>All panels are closed.</source>
@@ -257,6 +281,10 @@
 <message>
 <source>An island of up to K rows still counts as odd.</source>
 <translation>不超过 K 行的孤岛仍算作异常。</translation>
+</message>
+<message>
+<source>Annotations</source>
+<translation>注释文件</translation>
 </message>
 <message>
 <source>Another start</source>
@@ -415,6 +443,10 @@
 <translation>按 {name} 分时段</translation>
 </message>
 <message>
+<source>Both tables need a column of IDs to match their rows by. Give one the role ID.</source>
+<translation>两个表都需要编号列才能匹配各行。请把某一列的角色设为“编号”。</translation>
+</message>
+<message>
 <source>Boundary</source>
 <translation>决策边界</translation>
 </message>
@@ -551,6 +583,10 @@
 <translation>类别权重</translation>
 </message>
 <message>
+<source>Class {number}</source>
+<translation>类别 {number}</translation>
+</message>
+<message>
 <source>Class −1</source>
 <translation>类别 −1</translation>
 </message>
@@ -571,8 +607,8 @@
 <translation>点击一个错误，可查看它的近邻。</translation>
 </message>
 <message>
-<source>Click a name to sort. Marked rows light up in every picture.</source>
-<translation>点击列名可排序。选中的行会在所有图中高亮。</translation>
+<source>Click a name to sort, or double-click a cell to edit it. Marked rows light up.</source>
+<translation>点击列名可排序，双击单元格可编辑。选中的行会在所有图中高亮。</translation>
 </message>
 <message>
 <source>Click a point, or draw a lasso round some. They light up in every panel.</source>
@@ -767,6 +803,10 @@
 <translation>决策值</translation>
 </message>
 <message>
+<source>Declare a code for gaps</source>
+<translation>指定缺失值代码</translation>
+</message>
+<message>
 <source>Degree</source>
 <translation>次数</translation>
 </message>
@@ -851,6 +891,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Drawing needs images of 28 × 28, such as the MNIST samples.</source>
 <translation>手写需要 28 × 28 的图像，例如 MNIST 示例。</translation>
+</message>
+<message>
+<source>Durations were read as numbers of seconds.</source>
+<translation>时长已按秒数读入。</translation>
 </message>
 <message>
 <source>Each direction is an eigenvector of unit length, with its largest entry positive.</source>
@@ -1005,12 +1049,24 @@ Weight α: {weight:.4g}</source>
 <translation>改为填补缺失值</translation>
 </message>
 <message>
+<source>Fill with 0</source>
+<translation>用 0 填补</translation>
+</message>
+<message>
+<source>Fill with half the least value</source>
+<translation>用最小值的一半填补</translation>
+</message>
+<message>
 <source>Fill with the mean</source>
 <translation>用均值填补</translation>
 </message>
 <message>
-<source>Filled with the training mean: {names}.</source>
-<translation>已用训练均值填补：{names}。</translation>
+<source>Find columns</source>
+<translation>查找列</translation>
+</message>
+<message>
+<source>Find columns; Enter marks them</source>
+<translation>查找列；按回车全部选中</translation>
 </message>
 <message>
 <source>Finding outliers needs at least two rows.</source>
@@ -1093,6 +1149,14 @@ Weight α: {weight:.4g}</source>
 <translation>真实数据的总体未知，因此用留出的行代替。</translation>
 </message>
 <message>
+<source>For {n:,} selected {n:row|rows}. The column has {names} so far.</source>
+<translation>用于选中的 {n:,} 行。该列现有类别：{names}。</translation>
+</message>
+<message>
+<source>For {n:,} selected {n:row|rows}. To add another class, select other rows and come back.</source>
+<translation>用于选中的 {n:,} 行。要再添加类别，请选中其他行后再次操作。</translation>
+</message>
+<message>
 <source>Forget the dragged centres</source>
 <translation>放弃拖动过的中心</translation>
 </message>
@@ -1141,8 +1205,20 @@ Weight α: {weight:.4g}</source>
 <translation>缺失</translation>
 </message>
 <message>
+<source>Gaps in {n:,} {n:row|rows} filled with 0.</source>
+<translation />
+</message>
+<message>
+<source>Gaps in {n:,} {n:row|rows} filled with half the least training value.</source>
+<translation />
+</message>
+<message>
 <source>Gaps in {n:,} {n:row|rows} filled with the training means.</source>
 <translation>{n:,} 行的缺失值已用训练行的均值填补。</translation>
+</message>
+<message>
+<source>Gaps were filled: {names}.</source>
+<translation />
 </message>
 <message>
 <source>Generated by foldgui from a fixed seed.</source>
@@ -1175,6 +1251,14 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Give the components like 2,3.</source>
 <translation>请按 2,3 的形式给出主成分。</translation>
+</message>
+<message>
+<source>Give the name of the ID column, or a pair of names: one for each table.</source>
+<translation>请给出编号列的名称，或一对名称（每个表一个）。</translation>
+</message>
+<message>
+<source>Give the value that stands for a gap, such as 9999.</source>
+<translation>请输入表示缺失的值，如 9999。</translation>
 </message>
 <message>
 <source>Gradient descent</source>
@@ -1289,8 +1373,16 @@ Weight α: {weight:.4g}</source>
 <translation>导入选项…</translation>
 </message>
 <message>
+<source>In a sample of the rows: {names}.</source>
+<translation>抽样的行中有：{names}。</translation>
+</message>
+<message>
 <source>In an island</source>
 <translation>位于孤岛</translation>
+</message>
+<message>
+<source>In the column</source>
+<translation>写入列</translation>
 </message>
 <message>
 <source>In {d} {d:dimension|dimensions}, a plane through the origin parted {share:.1%} of the random labellings of {n} points; theory gives {theory:.1%}.</source>
@@ -1299,6 +1391,14 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>In {names}, a unit such as “{example}” was dropped from the numbers.</source>
 <translation>已从 {names} 的数字中去掉“{example}”之类的单位。</translation>
+</message>
+<message>
+<source>In {names}, and in files of test rows or rows to predict.</source>
+<translation>涉及的列：{names}。测试文件和待预测文件同样处理。</translation>
+</message>
+<message>
+<source>In {names}, answers such as “don't know” became gaps.</source>
+<translation>在 {names} 中，“不知道”之类的回答已视为缺失值。</translation>
 </message>
 <message>
 <source>In {names}, some names differ only in case ({example}). They were kept apart; Import options can merge them.</source>
@@ -1359,6 +1459,18 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Its {k} nearest {k:neighbour says|neighbours say} {outcome}.</source>
 <translation>它的 {k} 个最近邻认为是 {outcome}。</translation>
+</message>
+<message>
+<source>Join a file of annotations…</source>
+<translation>合并注释文件…</translation>
+</message>
+<message>
+<source>Join a file…</source>
+<translation>合并文件…</translation>
+</message>
+<message>
+<source>Joined from {file} by {name}, for {n:,} of {rows:,} rows: {names}.</source>
+<translation>已按 {name} 合并 {file}，{rows:,} 行中匹配 {n:,} 行，加入的列：{names}。</translation>
 </message>
 <message>
 <source>Journals ask for 300 or more.</source>
@@ -1505,6 +1617,18 @@ Weight α: {weight:.4g}</source>
 <translation>以下图片超过 {limit:,} 像素，因过大而未读入：{names}。</translation>
 </message>
 <message>
+<source>Left out, as only MATLAB can read such tables, strings or nested data: {names}. In MATLAB, export a table with writetable, or convert with double or cellstr and save again.</source>
+<translation>以下变量是只有 MATLAB 才能读取的表、字符串或嵌套数据，未读入：{names}。请在 MATLAB 中用 writetable 导出表，或用 double、cellstr 转换后重新保存。</translation>
+</message>
+<message>
+<source>Left out, as pickled Python objects are not safe to open: {names}. Save them as plain numbers or strings, as with astype(str).</source>
+<translation>打开 pickle 的 Python 对象并不安全，以下数组未读入：{names}。请将其保存为普通的数字或字符串，例如使用 astype(str)。</translation>
+</message>
+<message>
+<source>Left out, as they are not pictures of a known kind, or lie deeper than a class's folder: {names}.</source>
+<translation>以下内容不是已知格式的图片，或位于类别文件夹的更深层，未读入：{names}。</translation>
+</message>
+<message>
 <source>Left out, as they could not be read: {names}.</source>
 <translation>以下文件无法读取，已略过：{names}。</translation>
 </message>
@@ -1553,6 +1677,10 @@ Weight α: {weight:.4g}</source>
 <translation>线条和标记随之缩放。</translation>
 </message>
 <message>
+<source>Listed more than once, alike: {names}.</source>
+<translation>重复出现且内容相同：{names}。</translation>
+</message>
+<message>
 <source>Local outlier factor</source>
 <translation>局部异常因子</translation>
 </message>
@@ -1589,6 +1717,26 @@ Weight α: {weight:.4g}</source>
 <translation>多数表决</translation>
 </message>
 <message>
+<source>Make a class from the selection</source>
+<translation>将选中的行设为一类</translation>
+</message>
+<message>
+<source>Make a class…</source>
+<translation>设为一类…</translation>
+</message>
+<message>
+<source>Make classes from the row names</source>
+<translation>由行名生成类别</translation>
+</message>
+<message>
+<source>Make it the target, in place of {name}</source>
+<translation>设为目标，替代 {name}</translation>
+</message>
+<message>
+<source>Make the selection the test rows</source>
+<translation>将选中的行设为测试行</translation>
+</message>
+<message>
 <source>Manhattan</source>
 <translation>曼哈顿距离</translation>
 </message>
@@ -1611,6 +1759,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Mark a folder of hand-ins…</source>
 <translation>批改一个文件夹的作业…</translation>
+</message>
+<message>
+<source>Matched {n:,} {n:column|columns} by a similar name, such as “{theirs}” for “{ours}”. No unit was converted.</source>
+<translation>按相近的名称匹配了 {n:,} 列，例如把“{theirs}”当作“{ours}”。未换算任何单位。</translation>
 </message>
 <message>
 <source>Mean</source>
@@ -1643,10 +1795,6 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Merge names that differ in case</source>
 <translation>合并仅大小写不同的名称</translation>
-</message>
-<message>
-<source>Merge them</source>
-<translation>合并</translation>
 </message>
 <message>
 <source>Merging needs at least two rows.</source>
@@ -1693,8 +1841,16 @@ Weight α: {weight:.4g}</source>
 <translation>改变 K 无需重新搜索。留空则采用验证选出的 K。</translation>
 </message>
 <message>
+<source>My classes</source>
+<translation>自定类别</translation>
+</message>
+<message>
 <source>Name</source>
 <translation>名称</translation>
+</message>
+<message>
+<source>Name of the class</source>
+<translation>类别名称</translation>
 </message>
 <message>
 <source>Name the rows</source>
@@ -1777,8 +1933,16 @@ Weight α: {weight:.4g}</source>
 <translation>在图像文件旁没有找到对应的标签文件。</translation>
 </message>
 <message>
+<source>No name in {name} has such a part.</source>
+<translation>{name} 中的名称都没有这一部分。</translation>
+</message>
+<message>
 <source>No row moves any more.</source>
 <translation>不再有行改变聚类。</translation>
+</message>
+<message>
+<source>No row of {file} matches. Here {name} has {ours}; there {other} has {theirs}.</source>
+<translation>{file} 中没有匹配的行。当前数据的 {name} 是 {ours}；该文件的 {other} 是 {theirs}。</translation>
 </message>
 <message>
 <source>No training row is of the class “{name}”.</source>
@@ -1845,8 +2009,16 @@ Weight α: {weight:.4g}</source>
 <translation>不是核函数：有 {n} 个负特征值，最小为 {least:.3g}，因此问题不是凸的。</translation>
 </message>
 <message>
+<source>Not added, as the data hold the same: {names}.</source>
+<translation>数据中已有相同的列，未加入：{names}。</translation>
+</message>
+<message>
 <source>Not kept, as the file no longer has {n:this column|these columns}: {edit} of {names}.</source>
 <translation>文件中已没有相应的列，未能保留 {names} 的{edit}。</translation>
+</message>
+<message>
+<source>Not kept, as {n:its row|their rows} could not be found again: your values of {name} for {names}.</source>
+<translation>找不到原来的行，未能保留您为 {names} 填写的 {name}。</translation>
 </message>
 <message>
 <source>Not kept: the test rows of {name}. {why}</source>
@@ -1929,6 +2101,10 @@ Weight α: {weight:.4g}</source>
 <translation>仅重复的行</translation>
 </message>
 <message>
+<source>Only gaps were filled, as the data have {names} already.</source>
+<translation>数据中已有 {names}，只补上了其中的缺失值。</translation>
+</message>
+<message>
 <source>Only one column can be the target.</source>
 <translation>只能有一列作为目标。</translation>
 </message>
@@ -1943,6 +2119,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Only the classes {a} and {b} take part.</source>
 <translation>只有 {a} 和 {b} 两个类别参与。</translation>
+</message>
+<message>
+<source>Only the first page or frame was read of {names}.</source>
+<translation>{names} 只读入了第一页或第一帧。</translation>
 </message>
 <message>
 <source>Only the support vectors</source>
@@ -2097,6 +2277,10 @@ Weight α: {weight:.4g}</source>
 <translation>用途</translation>
 </message>
 <message>
+<source>Part of the name</source>
+<translation>名称的哪一部分</translation>
+</message>
+<message>
 <source>Passes through the rows.</source>
 <translation>把所有行过几遍。</translation>
 </message>
@@ -2117,8 +2301,16 @@ Weight α: {weight:.4g}</source>
 <translation>企鹅</translation>
 </message>
 <message>
+<source>Percentages were read as they are shown: 12% is 12.</source>
+<translation>百分数已按显示的数值读入：12% 为 12。</translation>
+</message>
+<message>
 <source>Picture</source>
 <translation>图</translation>
+</message>
+<message>
+<source>Piece {number}</source>
+<translation>第 {number} 段</translation>
 </message>
 <message>
 <source>Pin this curve</source>
@@ -2185,6 +2377,10 @@ Weight α: {weight:.4g}</source>
 <translation>预测一个文件…</translation>
 </message>
 <message>
+<source>Predict {name}</source>
+<translation />
+</message>
+<message>
 <source>Predicted class</source>
 <translation>预测类别</translation>
 </message>
@@ -2249,6 +2445,10 @@ Weight α: {weight:.4g}</source>
 <translation>读取了工作表“{name}”（共 {n} 张）。可在导入选项中选择其他工作表。</translation>
 </message>
 <message>
+<source>Read “{name}” as {n:,} {n:picture|pictures} of {w} × {h}. “Samples are in columns”, in Import options, counts them along the other end of the array.</source>
+<translation>已将“{name}”读为 {n:,} 张 {w} × {h} 的图片。在导入选项中选择“样本按列排放”，可改按数组另一端的维度计数。</translation>
+</message>
+<message>
 <source>Reading</source>
 <translation>正在读取</translation>
 </message>
@@ -2307,6 +2507,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Rename or merge classes</source>
 <translation>重命名或合并类别</translation>
+</message>
+<message>
+<source>Renamed, as the data use the name already: {names}.</source>
+<translation>因与已有列重名，已改名为：{names}。</translation>
 </message>
 <message>
 <source>Replace it</source>
@@ -2557,6 +2761,10 @@ Weight α: {weight:.4g}</source>
 <translation>取消选择</translation>
 </message>
 <message>
+<source>Select some rows first, in a picture or in the Table.</source>
+<translation>请先在图中或表格中选中一些行。</translation>
+</message>
+<message>
 <source>Selection</source>
 <translation>选中的行</translation>
 </message>
@@ -2579,6 +2787,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Series</source>
 <translation>系列</translation>
+</message>
+<message>
+<source>Set aside {n:,} {n:column that is no sample|columns that are no samples}: {names}.</source>
+<translation>已搁置 {n:,} 个不是样本的列：{names}。</translation>
 </message>
 <message>
 <source>Set it up</source>
@@ -2651,6 +2863,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Skipped the last row: it holds the sums of the others.</source>
 <translation>已跳过最后一行：它是其他各行的合计。</translation>
+</message>
+<message>
+<source>Skipped {n:,} {n:row|rows} where the header comes again, from row {row:,}: “{example}”.</source>
+<translation>已跳过表头重复出现处的 {n:,} 行，最早在第 {row:,} 行：“{example}”。</translation>
 </message>
 <message>
 <source>Skipped {names}; the sheet says why.</source>
@@ -2885,12 +3101,20 @@ Weight α: {weight:.4g}</source>
 <translation>图像将超过一亿像素。请减小尺寸或分辨率。</translation>
 </message>
 <message>
+<source>That would leave no training rows.</source>
+<translation>这样就没有训练行了。</translation>
+</message>
+<message>
 <source>The RMSE is {rmse:.4g}.</source>
 <translation>均方根误差为 {rmse:.4g}。</translation>
 </message>
 <message>
 <source>The centres are placed. Drag them, or play.</source>
 <translation>聚类中心已放好。可以拖动它们，或开始播放。</translation>
+</message>
+<message>
+<source>The column needs a name.</source>
+<translation>该列需要名称。</translation>
 </message>
 <message>
 <source>The column to use.</source>
@@ -2933,6 +3157,10 @@ Weight α: {weight:.4g}</source>
 <translation>文件中没有数值数组。</translation>
 </message>
 <message>
+<source>The file holds no result for {n:,} {n:formula|formulas}, so there are gaps or zeros instead. Open it in a spreadsheet, recalculate, and save it.</source>
+<translation>文件中有 {n:,} 个公式没有保存结果，因此读到的是缺失值或 0。请用电子表格软件打开，重新计算后保存。</translation>
+</message>
+<message>
 <source>The file holds pickled Python objects, which are not safe to open. Save plain numbers.</source>
 <translation>文件含有 pickle 格式的 Python 对象，打开它不安全。请保存为纯数值。</translation>
 </message>
@@ -2959,6 +3187,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The file's own {names} took the place of what you added.</source>
 <translation>文件自带的 {names} 取代了你添加的同名列。</translation>
+</message>
+<message>
+<source>The first letters</source>
+<translation>最前面的一串文字</translation>
 </message>
 <message>
 <source>The first pass tries PCA with centres and random rows. Automatic goes on if the data are small.</source>
@@ -3017,6 +3249,10 @@ Weight α: {weight:.4g}</source>
 <translation>实验在这个窗口中进行。你自己的数据仍在另一个窗口中。</translation>
 </message>
 <message>
+<source>The last piece</source>
+<translation>最后一段</translation>
+</message>
+<message>
 <source>The last {n:,} {n:row is a real test row|rows are real test rows}, which alone can score the others.</source>
 <translation>最后 {n:,} 行是真实的测试样本，只有它们能用来评分。</translation>
 </message>
@@ -3027,6 +3263,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The limit</source>
 <translation>检出限</translation>
+</message>
+<message>
+<source>The logarithm of {name} is taken, so it cannot be negative.</source>
+<translation>{name} 已取对数，不能为负数。</translation>
 </message>
 <message>
 <source>The map is a slice through the full model, at the mean; points are projected onto it.</source>
@@ -3061,6 +3301,14 @@ Weight α: {weight:.4g}</source>
 <translation>另一种符号视为千位分隔符。</translation>
 </message>
 <message>
+<source>The part of a name must be “stem”, “letters” or a whole number.</source>
+<translation>名称的部分必须是“stem”、“letters”或整数。</translation>
+</message>
+<message>
+<source>The pictures have more than 8 bits. The folder's range, {low:g} to {high:g}, became 0 to 255.</source>
+<translation>图片的位深超过 8 位。已将整个文件夹的取值范围 {low:g} 至 {high:g} 缩放为 0 至 255。</translation>
+</message>
+<message>
 <source>The pinned curves are damaged.</source>
 <translation>固定的曲线已损坏。</translation>
 </message>
@@ -3093,8 +3341,16 @@ Weight α: {weight:.4g}</source>
 <translation>该行及其近邻（由近到远）</translation>
 </message>
 <message>
-<source>The rule for gaps must be auto, drop or fill.</source>
-<translation>缺失值规则必须是 auto、drop 或 fill。</translation>
+<source>The rows have no names. Give the column that names them the role ID.</source>
+<translation>各行没有名称。请把含有名称的列的角色设为“编号”。</translation>
+</message>
+<message>
+<source>The rows have weights, which were left out: every row counts the same.</source>
+<translation>各行带有权重，但未采用：每一行同等对待。</translation>
+</message>
+<message>
+<source>The rule for gaps must be auto, drop, fill, half-minimum or zero.</source>
+<translation>缺失值的处理规则必须是 auto、drop、fill、half-minimum 或 zero。</translation>
 </message>
 <message>
 <source>The same seed always gives the same random draws.</source>
@@ -3109,8 +3365,16 @@ Weight α: {weight:.4g}</source>
 <translation>样本</translation>
 </message>
 <message>
+<source>The samples are in columns, so the table was turned. Import options can turn it back.</source>
+<translation>样本按列排放，因此表格已转置。可在导入选项中转回。</translation>
+</message>
+<message>
 <source>The scaled and centred rows, projected onto the directions.</source>
 <translation>缩放并中心化后的各行在各方向上的投影。</translation>
+</message>
+<message>
+<source>The selected rows</source>
+<translation>选中的行</translation>
 </message>
 <message>
 <source>The setting {name} must be {allowed}, not {value!r}.</source>
@@ -3197,6 +3461,10 @@ Weight α: {weight:.4g}</source>
 <translation>测试样本在时间上夹在训练样本之间，不计入得分。</translation>
 </message>
 <message>
+<source>The text in this SPSS file is in another encoding. Choose it in Import options.</source>
+<translation>这个 SPSS 文件中的文字使用了其他编码。请在导入选项中选择。</translation>
+</message>
+<message>
 <source>The truth is unknown here: distances are to the held-out rows.</source>
 <translation>这里总体未知：距离是相对于留出的行而言的。</translation>
 </message>
@@ -3223,6 +3491,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The widest direction beside w</source>
 <translation>与 w 垂直的最宽方向</translation>
+</message>
+<message>
+<source>The workbook is locked. In a spreadsheet, remove its password or protection and save it.</source>
+<translation>工作簿已加密。请在电子表格软件中取消密码或保护后保存。</translation>
 </message>
 <message>
 <source>The {n} strongest of {all:,} features are drawn.</source>
@@ -3293,6 +3565,10 @@ Weight α: {weight:.4g}</source>
 <translation>有表头，但下面没有数据行。</translation>
 </message>
 <message>
+<source>There is no column “{name}” to match rows by.</source>
+<translation>没有可用于匹配的列“{name}”。</translation>
+</message>
+<message>
 <source>There is no file {path}.</source>
 <translation>文件 {path} 不存在。</translation>
 </message>
@@ -3343,6 +3619,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>These keep their real values at every order.</source>
 <translation>这些行在每一阶都保持真实值。</translation>
+</message>
+<message>
+<source>These rows are all left out. Bring them back first.</source>
+<translation>这些行都已被排除。请先恢复。</translation>
 </message>
 <message>
 <source>These rows are now the data.</source>
@@ -3413,8 +3693,16 @@ Weight α: {weight:.4g}</source>
 <translation>此项目由更新版本的 foldgui 保存。请升级 foldgui 后再打开。</translation>
 </message>
 <message>
+<source>This replaces what {name} holds now.</source>
+<translation>这将替换 {name} 现有的内容。</translation>
+</message>
+<message>
 <source>This run starts from random rows.</source>
 <translation>本次从随机的行开始。</translation>
+</message>
+<message>
+<source>This value means “missing”</source>
+<translation>表示“缺失”的值</translation>
 </message>
 <message>
 <source>This view has no numbers to save.</source>
@@ -3559,6 +3847,14 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Update {n}: each centre moves to the mean of its rows.</source>
 <translation>第 {n} 次更新：每个聚类中心移到其各行的均值处。</translation>
+</message>
+<message>
+<source>Use them</source>
+<translation />
+</message>
+<message>
+<source>Use {name}</source>
+<translation />
 </message>
 <message>
 <source>Validation</source>
@@ -3925,6 +4221,10 @@ Weight α: {weight:.4g}</source>
 <translation>测试行，按列名对应</translation>
 </message>
 <message>
+<source>the code for gaps</source>
+<translation>缺失值代码</translation>
+</message>
+<message>
 <source>the kind</source>
 <translation>类型</translation>
 </message>
@@ -4013,6 +4313,14 @@ Weight α: {weight:.4g}</source>
 <translation>{faults}；另有 {n} 项</translation>
 </message>
 <message>
+<source>{file} has no column that the data lack.</source>
+<translation>{file} 中没有当前数据所缺的列。</translation>
+</message>
+<message>
+<source>{file} has rows that differ but share their {name}: {names}. Keep one row for each, and join it again.</source>
+<translation>{file} 中有些行的 {name} 相同而内容不同：{names}。请各保留一行后重新合并。</translation>
+</message>
+<message>
 <source>{fold} + {merge} ({n:,})</source>
 <translation>{fold} + {merge}（{n:,}）</translation>
 </message>
@@ -4033,6 +4341,10 @@ Weight α: {weight:.4g}</source>
 <translation>{model}：用 {after:,} 个数字代替 {before:,} 个。</translation>
 </message>
 <message>
+<source>{n:,} found</source>
+<translation>找到 {n:,} 列</translation>
+</message>
+<message>
 <source>{n:,} generated {n:row equals|rows equal} a training row by chance, as the columns are coarse.</source>
 <translation>由于各列取值较粗，有 {n:,} 个生成的行碰巧与训练行相同。</translation>
 </message>
@@ -4043,6 +4355,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{n:,} of the rows that were left out could not be found again.</source>
 <translation>已排除的行中有 {n:,} 行无法再找到。</translation>
+</message>
+<message>
+<source>{n:,} of the test rows that you chose could not be found again.</source>
+<translation>您选定的测试行中有 {n:,} 行找不到了。</translation>
 </message>
 <message>
 <source>{n:,} of {rows:,} rows</source>
@@ -4075,6 +4391,14 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{n:,} training rows set aside for validation.</source>
 <translation>留出 {n:,} 个训练行用于验证。</translation>
+</message>
+<message>
+<source>{n:,} {n:cell|cells} of {names} will be {n:a gap|gaps}.</source>
+<translation>{n:,} 个单元格将变为缺失。涉及的列：{names}。</translation>
+</message>
+<message>
+<source>{n:,} {n:class|classes}: {names}.</source>
+<translation>{n:,} 个类别：{names}。</translation>
 </message>
 <message>
 <source>{n:,} {n:column|columns} not used: {names}.</source>
@@ -4113,8 +4437,16 @@ Weight α: {weight:.4g}</source>
 <translation>{n:,} 行含缺失值或未知取值，见最后一列。</translation>
 </message>
 <message>
+<source>{n:,} {n:row is|rows are} hidden or filtered out in the sheet, but read with the others. To use only the rows in sight, copy them and paste them here.</source>
+<translation>工作表中有 {n:,} 行被隐藏或筛选掉，但已一并读入。若只想使用可见的行，请复制后粘贴到这里。</translation>
+</message>
+<message>
 <source>{n:,} {n:row|rows}</source>
 <translation>{n:,} 行</translation>
+</message>
+<message>
+<source>{n:,} {n:row|rows} found no match: {names}.</source>
+<translation>{n:,} 行没有匹配：{names}。</translation>
 </message>
 <message>
 <source>{n:,} {n:row|rows} held out for testing.</source>
@@ -4161,8 +4493,16 @@ Weight α: {weight:.4g}</source>
 <translation>无法替换 {name}。它可能正在 Excel 等其他程序中打开：请先在那里关闭它，或换一个名称。</translation>
 </message>
 <message>
+<source>{name} could not be joined again, so its columns were kept as before. {why}</source>
+<translation>无法重新合并 {name}，其各列保持原样。{why}</translation>
+</message>
+<message>
 <source>{name} could not be read again, so its {n:,} test {n:row was|rows were} kept as before.</source>
 <translation>无法重新读取 {name}，其中的 {n:,} 个测试行按原样保留。</translation>
+</message>
+<message>
+<source>{name} holds numbers, so “{text}” cannot be its code for gaps.</source>
+<translation>{name} 是数值列，“{text}”不能作为它的缺失值代码。</translation>
 </message>
 <message>
 <source>{name} holds the answers of {student}. Replace it?</source>
@@ -4185,8 +4525,16 @@ Weight α: {weight:.4g}</source>
 <translation>{name} 已损坏，或不是 foldgui 项目。</translation>
 </message>
 <message>
+<source>{name} is not a column of classes. Choose another name.</source>
+<translation>{name} 不是类别列。请换一个名称。</translation>
+</message>
+<message>
 <source>{name} is not a foldgui project.</source>
 <translation>{name} 不是 foldgui 项目。</translation>
+</message>
+<message>
+<source>{name} is now the target.</source>
+<translation>{name} 已设为目标。</translation>
 </message>
 <message>
 <source>{name} is read-only. Choose another name.</source>
@@ -4195,6 +4543,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{name} lowered to {most:,}, the most that these data allow.</source>
 <translation>{name} 已降为 {most:,}，这是这份数据允许的最大值。</translation>
+</message>
+<message>
+<source>{name} no longer gives {names}.</source>
+<translation>{name} 不再提供 {names}。</translation>
 </message>
 <message>
 <source>{name} stores {n:,} numbers: {validation:.2%} in validation, {test:.2%} on the test rows.</source>
@@ -4265,8 +4617,24 @@ Weight α: {weight:.4g}</source>
 <translation>“ND”表示未检出</translation>
 </message>
 <message>
+<source>“{name}” holds a table in each row. Flatten it with Weka's filter MultiInstanceToPropositional.</source>
+<translation>“{name}”的每一行都含有一张表。请先用 Weka 的 MultiInstanceToPropositional 过滤器将其展开。</translation>
+</message>
+<message>
+<source>“{name}” is a new class.</source>
+<translation>“{name}”是一个新类别。</translation>
+</message>
+<message>
 <source>“{name}” is not one of {names}.</source>
 <translation>“{name}”不在 {names} 之中。</translation>
+</message>
+<message>
+<source>“{name}” marks {n:,} {n:row|rows} to predict, and is no class.</source>
+<translation />
+</message>
+<message>
+<source>“{text}” is not a number, and {name} holds numbers. For a gap, leave the cell empty.</source>
+<translation>“{text}”不是数值，而 {name} 是数值列。若要表示缺失，请将单元格留空。</translation>
 </message>
 </context>
 </TS>

@@ -82,10 +82,10 @@ def test_an_unclear_target_is_asked_about_beside_every_score():
 
 
 def test_a_wrong_guess_of_numbers_goes_back_among_the_features():
-    data = drawn("a:amount smoker:bit b:amount yield:amount c:amount")
-    assert data.target.name == "yield"
-    assert names(data.with_role(["smoker"], "target").features) == "a b yield c"
-    assert names(fg.load(data.source.origin, target="smoker").features) == "a b yield c"
+    data = drawn("a:amount smoker:bit b:amount c:amount harvest~value:amount diet:word")
+    assert data.target.name == "harvest value"
+    assert names(data.with_role(["smoker"], "target").features) == "a b c harvest value"
+    assert names(fg.load(data.source.origin, target="smoker").features) == "a b c harvest value"
     assert fg.load(data.source.origin, target="smoker").questions == ()
 
 

@@ -38,6 +38,7 @@ def work_through(ui):
     ui.workspace.edit(lambda work: work.edited("with_log", ["body_mass_g"], True).edited("with_split", 0.3, 0))
     ui.workspace.select(np.arange(5, 15))
     ui.command("leave-out")
+    ui.workspace.select(np.arange(5, 15))
     for view, values in SETTINGS.items():
         ui.view(view)
         ui.set(**values)

@@ -33,7 +33,7 @@ def test_new_rows_are_read_like_the_first_and_doubts_are_told(ui, tmp_path):
     ui.press("Predict a file…", new, tmp_path / "out.csv")
     _, a, b, c = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
     assert a == ["a", "2.25", "3.0", "high", ""]
-    assert b[3:] == ["high", "Filled with the training mean: other."]
+    assert b[3:] == ["high", "Gaps were filled: other."]
     assert c[3:] == ["", "Nothing to predict from."]
     assert "2 rows have gaps" in ui.window.banner.text.text()
 

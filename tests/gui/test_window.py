@@ -158,7 +158,7 @@ def test_roles_gaps_and_test_rows_in_the_data_panel(ui):
     ui.workspace.select(np.arange(10))
     ui.press("Leave out")
     assert "10 rows left out" in ui.sentence
-    ui.press("Bring back")
+    ui.press("Bring all back")
     assert not ui.workspace.data.left_out.any()
 
 

@@ -206,11 +206,11 @@ class Documents(QObject):
             "ambiguous_number": options,
             "header_short": options,
             "nd_as_gap": [(tr("It means not detected"), partial(self.reload, nd_is_low=True))],
-            "case_twins": [(tr("Merge them"), partial(self.reload, merge_case=True))],
+            "turned": options,
         }
         notes = {note.name: note for note in data.notes}
         if name := next((name for name in offers if name in notes), None):
-            self._banner.say(str(notes[name]), offers[name], warning=name != "case_twins")
+            self._banner.say(str(notes[name]), offers[name], warning=name != "turned")
 
     def _refuse(self, source: Source, problem: Problem) -> None:
         offers = []
