@@ -67,7 +67,9 @@ def test_made_rows_and_their_real_test_rows_are_in_the_same_units(sample):
     data = sample("spectra").with_preprocessing(["derivative", "snv"])
     trial = next(one for one in fg.FoldMerge(effort="first").run(data).trials if one.merge == "centres")
     for opened in (fg.Merge().run(data).generated(), trial.dataset()):
-        assert fg.KnnSweep(k=1).run(opened).performance.value > 0.8
+        x = np.array([column.values for column in opened.features]).T
+        np.testing.assert_allclose(x[opened.test], fg.Prepared().run(data).values[data.with_split().test])
+        assert np.abs(x[~opened.test].mean(axis=0) - x[opened.test].mean(axis=0)).max() < 0.3
 
 
 @pytest.mark.parametrize(
