@@ -80,5 +80,5 @@ def test_the_examples_work_as_the_page_says(copy):
     assert found["knn"] == pytest.approx(np.mean(validated(KNeighborsClassifier(1)) == y))
     assert found["by_means"] == validated(NearestCentroid()).tolist()
     assert "Random directions" in found["tried"]
-    assert "Nearest mean scores" in found["merge"]
+    assert "That is Nearest mean trained" in found["merge"]
     assert found["view"] == "petal length (cm) is the widest."

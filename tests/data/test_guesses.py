@@ -76,17 +76,16 @@ def test_an_unclear_target_is_asked_about_beside_every_score():
     doubtful = drawn("length:amount habitat:word width:amount")
     assert doubtful.target.name == "habitat"
     assert "ask_target" in notes(fg.KnnSweep().run(doubtful))
-    for index, target in ((0, "habitat"), (1, None)):
+    for index, target in ((0, "habitat"), (-1, None)):
         settled = answered(doubtful, index)
         assert (settled.target and settled.target.name, settled.questions) == (target, ())
 
 
 def test_a_wrong_guess_of_numbers_goes_back_among_the_features():
-    data = drawn("a:amount smoker:bit b:amount c:amount harvest~value:amount diet:word")
-    assert data.target.name == "harvest value"
-    assert names(data.with_role(["smoker"], "target").features) == "a b c harvest value"
-    assert names(fg.load(data.source.origin, target="smoker").features) == "a b c harvest value"
-    assert fg.load(data.source.origin, target="smoker").questions == ()
+    data = drawn("smoker:bit a:amount b:amount treated:bit")
+    assert (data.target.name, len(data.questions)) == ("treated", 1)
+    for settled in (data.with_role(["smoker"], "target"), fg.load(data.source.origin, target="smoker")):
+        assert (names(settled.features), settled.questions) == ("a b treated", ())
 
 
 def test_the_outside_files_hardly_ask():
@@ -154,3 +153,9 @@ def test_unused_columns_are_counted_and_one_reply_uses_all_that_give_nothing_awa
     assert str(note) == "3 columns not used: diet, smokes, spelt."
     (reply,) = note.replies
     assert names(getattr(data, reply.edit)(*reply.arguments).features) == "a b diet smokes"
+
+
+def test_names_in_single_quotes_and_unquoted_phrases_are_read():
+    assert names(fg.load(b"'a','b'\n1.5,2\n3,4.5\n").columns) == "a b"
+    arff = b"@relation r\n@attribute a numeric\n@attribute c {Ill Defined,Skin}\n@data\n1,Ill Defined\n2, Skin\n"
+    assert fg.load(arff).target.labels(np.arange(2)).tolist() == ["Ill Defined", "Skin"]

@@ -296,9 +296,9 @@ def test_a_wide_table_with_quoted_names_and_western_units():
 
 
 def test_a_guessed_target_of_whole_numbers_goes_back_to_being_numbers():
-    text = "size,price,rooms\n" + lines("{a},{b},1") + lines("{b},{a},2")
+    text = "size,rent,rooms\n" + lines("{a},{b},1") + lines("{b},{a},2")
     assert table(text).target.name == "rooms"
-    for data in (table(text, target="price"), table(text, features=["size", "rooms"])):
+    for data in (table(text, target="rent"), table(text, features=["size", "rooms"])):
         assert [(column.name, column.kind) for column in data.features] == [("size", "number"), ("rooms", "number")]
 
 

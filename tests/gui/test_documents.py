@@ -108,7 +108,8 @@ def test_the_selection_and_added_columns_follow_their_rows_and_undo_brings_both_
 def test_pasted_cells_keep_their_edits_under_other_import_options(ui):
     ui.open("\n".join(["id,a,b,c,class", *ROWS, "S30,1.5,2.5,3.5,Low"]).encode())
     edit(ui, "with_role", ["b"], "ignored")
-    ui.press("Merge them")
+    ui.window.documents.reload(merge_case=True)
+    ui.settle()
     assert (ui.workspace.data.target.levels, ui.workspace.data.column("b").role) == (("high", "low"), "ignored")
 
 

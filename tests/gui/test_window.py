@@ -182,7 +182,7 @@ def test_import_options_preview_and_reload_keep_the_edits(ui, tmp_path):
 def test_pasted_cells_sort_and_copy(ui):
     QApplication.clipboard().setText("x\tg\n2.5\tYes\n1.5\tyes\n9\t=1+1\n0.5\tYes\n")
     ui.command("paste")
-    ui.press("Merge them")
+    ui.press("Yes, merge them")
     ui.command("show:table")
     grid = ui.window.docks["table"].grid
     grid.horizontalHeader().sectionClicked.emit(0)

@@ -135,10 +135,10 @@ def test_every_crashed_window_is_offered_and_keeps_its_file(ui, tmp_path):
 
 
 def test_an_import_notice_leaves_the_offer_and_a_living_windows_autosave_is_left_alone(ui, tmp_path):
-    (tmp_path / "t.csv").write_text("x,g\n2.5,Yes\n1.5,yes\n9,No\n0.5,Yes\n")
+    (tmp_path / "t.csv").write_text("x,g\n2.5,Yes\nND,Yes\n9,No\n0.5,Yes\n")
     crash("sample:six-points")
     relaunched(ui, str(tmp_path / "t.csv"))
-    assert ("differ only in case" in ui.banner, is_offering(ui.window)) == (True, True)
+    assert ("as if it meant no data" in ui.banner, is_offering(ui.window)) == (True, True)
     ui.press("Discard it")
     leave_out(ui, 0)
     ui.window.autosave.save()

@@ -16,16 +16,20 @@ def condensed(x: np.ndarray, codes: np.ndarray, rng: np.random.Generator, progre
     distance_to_kept = np.full(len(x), np.inf)
     _, first_of_each_class = np.unique(codes, return_index=True)
     batch = np.sort(first_of_each_class)
+    has_ties = False
     while len(batch):
         kept[batch] = True
-        found, distances = nearest(x[batch], x, 1, progress=stage(progress, 0, 0))
-        nearest_new = batch[found[:, 0]]
+        found, distances = nearest(x[batch], x, min(len(batch), 2), progress=stage(progress, 0, 0))
         distance_to_new = distances[:, 0]
-        wins_a_tie = (distance_to_new == distance_to_kept) & (nearest_new < nearest_kept)
-        closer = (distance_to_new < distance_to_kept) | wins_a_tie
-        nearest_kept[closer] = nearest_new[closer]
+        has_ties |= bool(np.any(distance_to_new == distance_to_kept) or np.any(distances[:, 1:] == distances[:, :1]))
+        closer = distance_to_new < distance_to_kept
+        nearest_kept[closer] = batch[found[closer, 0]]
         distance_to_kept[closer] = distance_to_new[closer]
         wrong = np.flatnonzero((codes[nearest_kept] != codes) & ~kept)
+        if has_ties and not len(wrong):  # which way a tie goes depends on all the rows that are kept
+            found, _ = nearest(x[kept], x, 1, progress=stage(progress, 0, 0))
+            batch = np.flatnonzero((codes[kept][found[:, 0]] != codes) & ~kept)
+            continue
         # Growing by a tenth keeps nearly as few rows as adding one at a time, in far fewer searches.
         batch_size = max(int(kept.sum()) // 10, 1)
         batch = np.sort(rng.permutation(wrong)[:batch_size])

@@ -19,6 +19,11 @@ SIGNATURE = re.compile(rb"(?:\s*%[^\n]*\n)*\s*@relation", re.IGNORECASE)
 
 # As Weka reads a line: commas and white space only part the words, and % starts a comment.
 _WORD = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")
+# Other programs leave values of several words unquoted, which commas still tell apart.
+_PHRASE = r" *([^\s,{}]+(?: +[^\s,{}]+)+) *"
+_PHRASE_IN_ROW = re.compile(rf"(?:^|(?<=,)){_PHRASE}(?=,|$)")
+_PHRASE_IN_LIST = re.compile(rf"(?<=[{{,]){_PHRASE}(?=[,}}])")
+_QUOTED_OR_SPARSE = re.compile(r"""['"%]|^{""")
 _NUMERIC = "NUMERIC"
 _TYPES = {"real": _NUMERIC, "integer": _NUMERIC, "date": "STRING"}  # liac-arff cuts integers off, and refuses dates
 _BYTES_PER_CELL = 16  # a pointer in the table of objects, and a float in the finished column
@@ -96,6 +101,9 @@ class _Lines:
         in_data = False
         for line in map(str.strip, map(bytes.decode, self._file)):
             self.count += 1
+            has_commas = line.count(",") == self._columns - 1 > 0 if in_data else "," in line
+            if has_commas and " " in line and not _QUOTED_OR_SPARSE.search(line):
+                line = (_PHRASE_IN_ROW if in_data else _PHRASE_IN_LIST).sub(r"'\1'", line)
             if in_data:
                 yield line if self._is_plain(line) else self._row(line)
             else:

@@ -98,7 +98,9 @@ def _names_features(preamble: Preamble, titles: list[str]) -> bool:
     if parse(firsts[0]) and _is_spectral_axis(titles[0], values_in(body[:SAMPLED_ROWS], 0)):
         return True
     header_holds_classes = words.CLASSES.fullmatch(titles[0]) and 2 * len(set(titles[1:])) < len(titles)
-    if header_holds_classes or any(map(words.FEATURES.fullmatch, titles[:2])):
+    # Protein may head a list of proteins, or their measured share.
+    listing = [title for title, cell in zip(titles[:2], body[0]) if not (parse(cell) and re.search("[.,]", cell))]
+    if header_holds_classes or any(map(words.FEATURES.fullmatch, listing)):
         return True
     if len(titles) > _FEWEST_SAMPLES and _mostly(
         [words.SAMPLE_NAME.fullmatch(title) for title in titles[:SAMPLED_ROWS]]

@@ -154,4 +154,6 @@ def _column_names(header: list[Row], sample: list[Row], notes: list[Problem]) ->
         notes.append(
             Problem("header_short", "The header has {n} names but the rows have {width} cells.", n=named, width=width)
         )
-    return names_from(header, max(width, named))
+    names = names_from(header, max(width, named))
+    are_quoted = all(len(name) > 2 and name[0] == name[-1] == "'" for name in names if name)
+    return [name[1:-1] for name in names] if are_quoted else names

@@ -36,7 +36,7 @@ CLASS_WORDS = (
 AMOUNT_WORDS = (
     (vocabulary.AMOUNTS, 4.3),
     (vocabulary.LABELS, 3.0),
-    (vocabulary.EVENTS, 2.5),
+    (vocabulary.EVENTS, 2.2),
     (vocabulary.WORTHS, 3.0),
     (vocabulary.MARKS, 1.4),
 )
@@ -105,10 +105,13 @@ def weighed(columns: Sequence[Column], named: set[Column]) -> dict[Column, float
         if shape is not Shape.OTHER or (vocabulary.is_target_name(column.name) and column.kind != "date")
     }
     silence = 1.5 if max(by_name.values(), default=0) >= TELLING else 0.0
-    return {
-        column: points - silence * (points <= 0) + _by_place(column, table) + _by_values(column, table)
-        for column, points in by_name.items()
-    }
+    weights = {}
+    for column, points in by_name.items():
+        by_values = _by_values(column, table)
+        if points >= TELLING and table.shapes[column] is not Shape.AMOUNTS:  # it need not stand out as well
+            by_values = max(by_values, 0.0)
+        weights[column] = points - silence * (points <= 0) + _by_place(column, table) + by_values
+    return weights
 
 
 def _by_name(column: Column, table: _Table) -> float:
