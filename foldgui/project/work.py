@@ -13,9 +13,9 @@ from foldgui.base.problem import Problem
 from foldgui.base.settings import Settings, setting, specs, taken_from
 from foldgui.base.text import mark
 from foldgui.data.dataset import Dataset
-from foldgui.methods.folds import FOLDS
 from foldgui.data.editing import cells_of
 from foldgui.data.keys import On
+from foldgui.methods.folds import FOLDS
 from foldgui.project.recipe import ADDED_COLUMNS, CELL_EDITS, PAINTED, DataEdit, Load, Recipe
 
 S = TypeVar("S", bound=Settings)
