@@ -79,8 +79,16 @@
 <translation>主成分的正负号只是一种约定。</translation>
 </message>
 <message>
+<source>A feature with a VIP above 1 counts for more than an equal share. Coefficients are as scaled.</source>
+<translation>VIP 大于 1 的特征，其贡献高于平均水平。系数对应缩放后的特征。</translation>
+</message>
+<message>
 <source>A fit can be truer</source>
 <translation>拟合可以更真</translation>
+</message>
+<message>
+<source>A fold that knows the target can come only before KNN or an SVM.</source>
+<translation>用到目标的折叠只能放在 KNN 或 SVM 之前。</translation>
 </message>
 <message>
 <source>A gap</source>
@@ -183,12 +191,20 @@
 <translation>添加</translation>
 </message>
 <message>
+<source>Add a step…</source>
+<translation>添加步骤…</translation>
+</message>
+<message>
 <source>Add clusters to the table</source>
 <translation>把聚类加入表格</translation>
 </message>
 <message>
 <source>Add scores to the table</source>
 <translation>把得分加入表格</translation>
+</message>
+<message>
+<source>Add steps…</source>
+<translation>添加步骤…</translation>
 </message>
 <message>
 <source>Added to gamma × x·z inside the kernel.</source>
@@ -209,6 +225,10 @@
 <message>
 <source>After the fold</source>
 <translation>折叠后</translation>
+</message>
+<message>
+<source>After the steps</source>
+<translation>预处理后</translation>
 </message>
 <message>
 <source>After {epoch} {epoch:epoch|epochs} the plane is {equation}; the objective is {objective:.6g}, with {n:,} {n:row|rows} on or inside the margin.</source>
@@ -319,6 +339,10 @@
 <translation>与最佳无显著差别</translation>
 </message>
 <message>
+<source>As read</source>
+<translation>原始数据</translation>
+</message>
+<message>
 <source>As the system</source>
 <translation>跟随系统</translation>
 </message>
@@ -351,12 +375,16 @@
 <translation>“自动”对数值型目标拟合直线，对图像拟合主成分，其余情况对每个类别拟合一个高斯分布。</translation>
 </message>
 <message>
-<source>Automatic leaves such rows out if that costs at most a tenth of them, and else fills the gaps.</source>
-<translation>“自动”在损失不超过十分之一时排除这些行，否则填补缺失值。</translation>
+<source>Automatic follows the Prepare panel: at first, it standardises tables and leaves images alone.</source>
+<translation>“自动”采用预处理面板的设置：起初对表格做标准化，对图像不缩放。</translation>
 </message>
 <message>
-<source>Automatic standardises tables and leaves images alone. It is fitted on the training rows.</source>
-<translation>“自动”对表格做标准化，对图像不缩放。缩放只在训练行上拟合。</translation>
+<source>Automatic is the choice of validation.</source>
+<translation>“自动”由交叉验证选择。</translation>
+</message>
+<message>
+<source>Automatic leaves such rows out if that costs at most a tenth of them, and else fills the gaps.</source>
+<translation>“自动”在损失不超过十分之一时排除这些行，否则填补缺失值。</translation>
 </message>
 <message>
 <source>Automatic takes the first two classes.</source>
@@ -405,6 +433,10 @@
 <message>
 <source>Batch</source>
 <translation>批大小</translation>
+</message>
+<message>
+<source>Before and after</source>
+<translation>前后对比</translation>
 </message>
 <message>
 <source>Before the fold</source>
@@ -639,6 +671,14 @@
 <translation>聚类数 k</translation>
 </message>
 <message>
+<source>Coefficient</source>
+<translation>系数</translation>
+</message>
+<message>
+<source>Coefficient: {name}</source>
+<translation>系数：{name}</translation>
+</message>
+<message>
 <source>Colour by</source>
 <translation>着色依据</translation>
 </message>
@@ -665,6 +705,10 @@
 <message>
 <source>Columns</source>
 <translation>列数</translation>
+</message>
+<message>
+<source>Columns that took no part: a number's correlations, and a level's mean scores.</source>
+<translation>未参与计算的列：数值列给出相关系数，类别的各水平给出平均得分。</translation>
 </message>
 <message>
 <source>Comma</source>
@@ -775,6 +819,10 @@
 <translation>留一法会高估，因此改用 {n} 折交叉验证。</translation>
 </message>
 <message>
+<source>Cross-validation</source>
+<translation>交叉验证</translation>
+</message>
+<message>
 <source>Cumulative share</source>
 <translation>累计占比</translation>
 </message>
@@ -811,6 +859,14 @@
 <translation>次数</translation>
 </message>
 <message>
+<source>Derivative</source>
+<translation>导数阶数</translation>
+</message>
+<message>
+<source>Derivative (Savitzky–Golay)</source>
+<translation>导数（Savitzky–Golay）</translation>
+</message>
+<message>
 <source>Device</source>
 <translation>设备</translation>
 </message>
@@ -829,6 +885,10 @@
 <message>
 <source>Dimensions</source>
 <translation>维数</translation>
+</message>
+<message>
+<source>Direction</source>
+<translation>方向</translation>
 </message>
 <message>
 <source>Directions</source>
@@ -855,6 +915,14 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Distance over the mean distance</source>
 <translation>距离 / 平均距离</translation>
+</message>
+<message>
+<source>Divide by the row's median</source>
+<translation>除以行中位数</translation>
+</message>
+<message>
+<source>Divide by the row's sum</source>
+<translation>除以行总和</translation>
 </message>
 <message>
 <source>Does {code} mean “missing” in {names}?</source>
@@ -913,12 +981,12 @@ Weight α: {weight:.4g}</source>
 <translation>每个特征归入与它最相关的主成分，正如每行归入一个聚类中心。</translation>
 </message>
 <message>
-<source>Each fold holds the same share of every class.</source>
-<translation>每一折中各类别的比例相同。</translation>
-</message>
-<message>
 <source>Each gets a random label.</source>
 <translation>每个点的标签都是随机的。</translation>
+</message>
+<message>
+<source>Each level lies at the mean of its rows.</source>
+<translation>每个水平位于其样本的均值处。</translation>
 </message>
 <message>
 <source>Each number is the agreement with the classes; the closest is {space}.</source>
@@ -927,6 +995,14 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Each order</source>
 <translation>每一阶</translation>
+</message>
+<message>
+<source>Each part holds the same share of every class.</source>
+<translation>每一折中各类别的比例相同。</translation>
+</message>
+<message>
+<source>Each row is placed by a fold that never saw it.</source>
+<translation>每个样本的位置都由没有见过它的折叠给出。</translation>
 </message>
 <message>
 <source>Eigenvalues</source>
@@ -971,6 +1047,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Every K up to this is scored.</source>
 <translation>不超过此值的每个 K 都会评分。</translation>
+</message>
+<message>
+<source>Every panel, and every row to predict, goes through {n} {n:step|steps}.</source>
+<translation>所有面板和所有待预测的行都经过 {n} 个步骤。</translation>
 </message>
 <message>
 <source>Exact</source>
@@ -1137,12 +1217,16 @@ Weight α: {weight:.4g}</source>
 <translation>折叠与归并</translation>
 </message>
 <message>
+<source>Fold KNN and SVM to {n}</source>
+<translation>KNN 和 SVM 折叠到 {n} 维</translation>
+</message>
+<message>
 <source>Fold the other panels to {n}</source>
 <translation>其他面板先折叠到 {n} 维</translation>
 </message>
 <message>
 <source>Folds</source>
-<translation>交叉验证折数</translation>
+<translation>折叠</translation>
 </message>
 <message>
 <source>For real data the truth is unknown, so held-out rows stand in for it.</source>
@@ -1241,6 +1325,10 @@ Weight α: {weight:.4g}</source>
 <translation>请提供由 foldgui.load 或 Dataset.from_arrays 得到的数据集。</translation>
 </message>
 <message>
+<source>Give each step as a name, or as a name and a dictionary of its parameters.</source>
+<translation>每个步骤应是一个名称，或名称加上参数字典。</translation>
+</message>
+<message>
 <source>Give every class the same weight, even if their sizes are alike.</source>
 <translation>即使各类大小相近，也让每一类的权重相同。</translation>
 </message>
@@ -1303,6 +1391,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Hold out {share:.0%}</source>
 <translation>留出 {share:.0%}</translation>
+</message>
+<message>
+<source>Hotelling's T², within the fold</source>
+<translation>Hotelling T²（主成分空间内）</translation>
 </message>
 <message>
 <source>How far the K-th neighbour is; that, allowing for dense and sparse regions; or how the neighbours vote.</source>
@@ -1541,6 +1633,22 @@ Weight α: {weight:.4g}</source>
 <translation>已知：N(0, 1)</translation>
 </message>
 <message>
+<source>LDA</source>
+<translation>线性判别分析</translation>
+</message>
+<message>
+<source>LDA needs classes. For a numeric target, use PLS.</source>
+<translation>线性判别分析需要类别。数值目标请用偏最小二乘。</translation>
+</message>
+<message>
+<source>LDA needs far more rows than columns. Where they are fewer, validation picks a number of components.</source>
+<translation>线性判别分析要求样本数远多于特征数；否则由交叉验证选择主成分个数。</translation>
+</message>
+<message>
+<source>LDA works on {n} principal {n:component|components}.</source>
+<translation>线性判别分析在 {n} 个主成分上进行。</translation>
+</message>
+<message>
 <source>Lab</source>
 <translation>实验</translation>
 </message>
@@ -1685,6 +1793,10 @@ Weight α: {weight:.4g}</source>
 <translation>局部异常因子</translation>
 </message>
 <message>
+<source>Logarithm</source>
+<translation>取对数</translation>
+</message>
+<message>
 <source>Logged</source>
 <translation>已取对数</translation>
 </message>
@@ -1781,8 +1893,16 @@ Weight α: {weight:.4g}</source>
 <translation>Σe² 的均值</translation>
 </message>
 <message>
+<source>Mean score</source>
+<translation>平均得分</translation>
+</message>
+<message>
 <source>Mean silhouette</source>
 <translation>平均轮廓系数</translation>
+</message>
+<message>
+<source>Measure</source>
+<translation>指标</translation>
 </message>
 <message>
 <source>Mercer</source>
@@ -1835,6 +1955,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Move</source>
 <translation>移动</translation>
+</message>
+<message>
+<source>Move up</source>
+<translation>上移</translation>
 </message>
 <message>
 <source>Moving K needs no new search. Automatic is the choice of validation.</source>
@@ -2065,8 +2189,24 @@ Weight α: {weight:.4g}</source>
 <translation>目标函数</translation>
 </message>
 <message>
+<source>Observed less predicted</source>
+<translation>观测值减预测值</translation>
+</message>
+<message>
+<source>Of {rows:,} rows, {far:,} lie beyond the 95% limit of T², and {off:,} beyond that of Q.</source>
+<translation>{rows:,} 个样本中，{far:,} 个超出 T² 的 95% 控制限，{off:,} 个超出 Q 的控制限。</translation>
+</message>
+<message>
 <source>On average, no order's mean is closer than the sample's.</source>
 <translation>平均而言，没有哪一阶的均值比样本更接近总体。</translation>
+</message>
+<message>
+<source>On categories alone, this is multiple correspondence analysis (MCA).</source>
+<translation>特征全是类别，因此这是多重对应分析（MCA）。</translation>
+</message>
+<message>
+<source>On numbers and categories, this is factor analysis of mixed data (FAMD).</source>
+<translation>特征兼有数值和类别，因此这是混合数据因子分析（FAMD）。</translation>
 </message>
 <message>
 <source>On or inside the margin</source>
@@ -2181,6 +2321,10 @@ Weight α: {weight:.4g}</source>
 <translation>也可以拖动阈值。“自动”只标出远远超出其余各行的行。</translation>
 </message>
 <message>
+<source>Orange ones are supplementary: they took no part in the fold.</source>
+<translation>橙色的是辅助变量，没有参与折叠。</translation>
+</message>
+<message>
 <source>Order</source>
 <translation>阶</translation>
 </message>
@@ -2237,12 +2381,28 @@ Weight α: {weight:.4g}</source>
 <translation>主成分分析</translation>
 </message>
 <message>
+<source>PCA first, to</source>
+<translation>先用 PCA 降到</translation>
+</message>
+<message>
 <source>PCA needs at least two rows.</source>
 <translation>主成分分析至少需要两行。</translation>
 </message>
 <message>
 <source>PCA, whitened</source>
 <translation>PCA 并白化</translation>
+</message>
+<message>
+<source>PLS</source>
+<translation>偏最小二乘</translation>
+</message>
+<message>
+<source>PLS predictions</source>
+<translation>PLS 预测</translation>
+</message>
+<message>
+<source>PLS uses {n} {n:component|components}.</source>
+<translation>偏最小二乘使用 {n} 个成分。</translation>
 </message>
 <message>
 <source>Paint</source>
@@ -2273,12 +2433,24 @@ Weight α: {weight:.4g}</source>
 <translation>平行分析建议保留 {n} 个。</translation>
 </message>
 <message>
+<source>Pareto</source>
+<translation>Pareto 缩放</translation>
+</message>
+<message>
+<source>Pareto scaled.</source>
+<translation>已做 Pareto 缩放。</translation>
+</message>
+<message>
 <source>Part</source>
 <translation>用途</translation>
 </message>
 <message>
 <source>Part of the name</source>
 <translation>名称的哪一部分</translation>
+</message>
+<message>
+<source>Parts</source>
+<translation>折数</translation>
 </message>
 <message>
 <source>Passes through the rows.</source>
@@ -2389,8 +2561,20 @@ Weight α: {weight:.4g}</source>
 <translation>{name} 的预测值</translation>
 </message>
 <message>
+<source>Prepare</source>
+<translation>预处理</translation>
+</message>
+<message>
+<source>Prepared: {steps}.</source>
+<translation>预处理：{steps}。</translation>
+</message>
+<message>
 <source>Principal components</source>
 <translation>主成分</translation>
+</message>
+<message>
+<source>Probabilistic quotient (PQN)</source>
+<translation>概率商归一化（PQN）</translation>
 </message>
 <message>
 <source>Projector mode</source>
@@ -2497,6 +2681,10 @@ Weight α: {weight:.4g}</source>
 <translation>备注</translation>
 </message>
 <message>
+<source>Remove</source>
+<translation>删除</translation>
+</message>
+<message>
 <source>Remove the fold</source>
 <translation>取消折叠</translation>
 </message>
@@ -2531,6 +2719,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Reset the layout</source>
 <translation>重置布局</translation>
+</message>
+<message>
+<source>Residual Q, off the fold</source>
+<translation>残差 Q（主成分空间外）</translation>
 </message>
 <message>
 <source>Residual quantile</source>
@@ -2687,6 +2879,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Save generated rows…</source>
 <translation>保存生成的行…</translation>
+</message>
+<message>
+<source>Save the prepared rows…</source>
+<translation>保存预处理后的数据…</translation>
 </message>
 <message>
 <source>Save the table</source>
@@ -2897,12 +3093,24 @@ Weight α: {weight:.4g}</source>
 <translation>验证集上损失不超过 {points:g} 个百分点的最小方案：{name}。它存储 {n:,} 个数，是所用样本的 1/{ratio}。</translation>
 </message>
 <message>
+<source>Smooth (Savitzky–Golay)</source>
+<translation>平滑（Savitzky–Golay）</translation>
+</message>
+<message>
+<source>So many columns, an odd number, get one polynomial.</source>
+<translation>每次用一个多项式拟合的列数，应为奇数。</translation>
+</message>
+<message>
 <source>So many of the strongest features are drawn.</source>
 <translation>画出最强的若干个特征。</translation>
 </message>
 <message>
 <source>Some order is closer in {share:.0%} of the runs, but without the truth nobody can tell which.</source>
 <translation>在 {share:.0%} 的模拟中总有某一阶更接近总体，但不知道总体，就无法判断是哪一阶。</translation>
+</message>
+<message>
+<source>Some rows are more than half zeros, so their median is 0. Use the sum or PQN.</source>
+<translation>有些行一半以上是 0，中位数为 0。请改用行总和或 PQN。</translation>
 </message>
 <message>
 <source>Some values are beyond ±{limit:g}. Change their unit first.</source>
@@ -2925,6 +3133,10 @@ Weight α: {weight:.4g}</source>
 <translation>空格</translation>
 </message>
 <message>
+<source>Spectra of three oils</source>
+<translation>三种油的光谱</translation>
+</message>
+<message>
 <source>Spirals</source>
 <translation>螺旋线</translation>
 </message>
@@ -2943,6 +3155,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Standard deviation</source>
 <translation>标准差</translation>
+</message>
+<message>
+<source>Standard normal variate (SNV)</source>
+<translation>标准正态变换（SNV）</translation>
 </message>
 <message>
 <source>Standard-normal features.</source>
@@ -3009,6 +3225,10 @@ Weight α: {weight:.4g}</source>
 <translation>噪声之和</translation>
 </message>
 <message>
+<source>Supplementary columns</source>
+<translation>辅助变量</translation>
+</message>
+<message>
 <source>Support vector</source>
 <translation>支持向量</translation>
 </message>
@@ -3053,6 +3273,10 @@ Weight α: {weight:.4g}</source>
 <translation>测试准确率</translation>
 </message>
 <message>
+<source>Test or supplementary row</source>
+<translation>测试或辅助样本</translation>
+</message>
+<message>
 <source>Test rows</source>
 <translation>测试行</translation>
 </message>
@@ -3067,6 +3291,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Text keeps its size.</source>
 <translation>文字大小保持不变。</translation>
+</message>
+<message>
+<source>That fold was fitted to the target, so a map parts the training rows better than new ones.</source>
+<translation>这个折叠是按目标拟合的，因此图上训练样本的分离程度好于新样本。</translation>
 </message>
 <message>
 <source>That is at K = {k}, where the curves read: {readings}.</source>
@@ -3197,6 +3425,10 @@ Weight α: {weight:.4g}</source>
 <translation>第一遍尝试 PCA 配合聚类中心和随机的行。数据较小时，“自动”会继续尝试其余方案。</translation>
 </message>
 <message>
+<source>The first removes an offset, and the second a slope too.</source>
+<translation>一阶导数消除基线平移，二阶导数还能消除基线倾斜。</translation>
+</message>
+<message>
 <source>The first {n} rows were read as names and units.</source>
 <translation>前 {n} 行已作为列名和单位读取。</translation>
 </message>
@@ -3263,6 +3495,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The limit</source>
 <translation>检出限</translation>
+</message>
+<message>
+<source>The logarithm meets negative values. Move it earlier, or remove it.</source>
+<translation>取对数时遇到负值。请把这一步上移或删除。</translation>
 </message>
 <message>
 <source>The logarithm of {name} is taken, so it cannot be negative.</source>
@@ -3493,6 +3729,10 @@ Weight α: {weight:.4g}</source>
 <translation>与 w 垂直的最宽方向</translation>
 </message>
 <message>
+<source>The window must be longer than the degree, and no longer than the {n:,} columns.</source>
+<translation>窗口必须大于多项式次数，且不超过列数 {n:,}。</translation>
+</message>
+<message>
 <source>The workbook is locked. In a spreadsheet, remove its password or protection and save it.</source>
 <translation>工作簿已加密。请在电子表格软件中取消密码或保护后保存。</translation>
 </message>
@@ -3503,6 +3743,14 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Theme</source>
 <translation>主题</translation>
+</message>
+<message>
+<source>Then scaled</source>
+<translation>再缩放后</translation>
+</message>
+<message>
+<source>Then, in every panel</source>
+<translation>之后在所有面板中</translation>
 </message>
 <message>
 <source>Theory</source>
@@ -3523,6 +3771,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>There are no rows of data.</source>
 <translation>没有数据行。</translation>
+</message>
+<message>
+<source>There are no steps yet. Those that you add hold for every panel, and for rows to predict.</source>
+<translation>还没有步骤。添加的步骤对所有面板和待预测的行都有效。</translation>
 </message>
 <message>
 <source>There are no test rows, so validation stays on.</source>
@@ -3559,6 +3811,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>There are too few test rows to tell if the loss is within the limit: it may be {high:.1f} points.</source>
 <translation>测试样本太少，无法判断损失是否在允许范围内：可能达到 {high:.1f} 个百分点。</translation>
+</message>
+<message>
+<source>There can be at most {n} steps.</source>
+<translation>最多只能有 {n} 个步骤。</translation>
 </message>
 <message>
 <source>There is a header, but there are no rows of data below it.</source>
@@ -3829,8 +4085,8 @@ Weight α: {weight:.4g}</source>
 <translation>撤销上一次更改</translation>
 </message>
 <message>
-<source>Unfold</source>
-<translation>展开</translation>
+<source>Unfold, T² and Q</source>
+<translation>展开、T² 与 Q</translation>
 </message>
 <message>
 <source>Unsaved work</source>
@@ -3855,6 +4111,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Use {name}</source>
 <translation>启用 {name}</translation>
+</message>
+<message>
+<source>VIP and coefficients</source>
+<translation>VIP 与系数</translation>
 </message>
 <message>
 <source>Validation</source>
@@ -3981,8 +4241,8 @@ Weight α: {weight:.4g}</source>
 <translation>白化</translation>
 </message>
 <message>
-<source>Whitening gives every component the same variance; kernel PCA bends the space.</source>
-<translation>白化使每个主成分的方差相同；核 PCA 会弯曲空间。</translation>
+<source>Whitening evens the variances, kernel PCA bends the space, and LDA and PLS know the target.</source>
+<translation>白化使各方差相等，核 PCA 弯曲空间，线性判别分析和偏最小二乘会用到目标。</translation>
 </message>
 <message>
 <source>Why it is odd</source>
@@ -3991,6 +4251,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Width (mm)</source>
 <translation>宽度（毫米）</translation>
+</message>
+<message>
+<source>Window</source>
+<translation>窗口</translation>
 </message>
 <message>
 <source>Wine</source>
@@ -4337,6 +4601,10 @@ Weight α: {weight:.4g}</source>
 <translation>预测 {target} 的{measure}：{value}（{where}；95% 置信区间 {low} 至 {high}）；猜测为 {baseline}。</translation>
 </message>
 <message>
+<source>{measure} in validation</source>
+<translation>交叉验证的{measure}</translation>
+</message>
+<message>
 <source>{model}: {after:,} numbers in place of {before:,}.</source>
 <translation>{model}：用 {after:,} 个数字代替 {before:,} 个。</translation>
 </message>
@@ -4363,6 +4631,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{n:,} of {rows:,} rows</source>
 <translation>{rows:,} 行中的 {n:,} 行</translation>
+</message>
+<message>
+<source>{n:,} of {rows:,} rows are drawn.</source>
+<translation>画出了 {rows:,} 行中的 {n:,} 行。</translation>
 </message>
 <message>
 <source>{n:,} of {rows:,} rows score above {threshold:.3g}: {lone:,} alone and {island:,} in small islands. The strangest is row {name}.</source>
@@ -4575,6 +4847,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{n} {n:cluster is|clusters are} empty: too few distinct rows.</source>
 <translation>有 {n} 个聚类是空的：互不相同的行太少。</translation>
+</message>
+<message>
+<source>{n} {n:step|steps}…</source>
+<translation>{n} 个步骤…</translation>
 </message>
 <message>
 <source>{part}, balanced</source>

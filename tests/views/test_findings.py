@@ -18,6 +18,8 @@ WITH_FINDINGS = [name for name, (_, view) in VIEWS.items() if view.analysis and 
 SEVEN = [[(0.3, 0.25), (0.7, 0.25), (0.45, 0.8)]]
 SETTINGS = {
     "pca": {"components": 3, "scale": "range"},
+    "lda": {"components": 1, "scale": "pareto"},
+    "pls": {"components": 1, "scale": "range"},
     "kmeans": {"k": 4, "init": "random", "seed": 3, "step": 2, "most_k": 5, "scale": "range"},
     "knn": {"k": 9, "k_max": 20, "metric": "manhattan", "weights": "distance", "row": 12, "strokes": SEVEN},
     "outliers": {"method": "lof", "k": 7, "share": 5, "row": 30},
@@ -49,6 +51,8 @@ def changed_work(view):
         work = work.with_settings(analysis, values)
     for panel, values in OPTIONS.items():
         work = work.with_options(panel, values)
+    if view == "prepare/steps":
+        return work.with_steps(["log", ("smooth", {"window": 3, "degree": 1})]).edited("with_scaling", "pareto")
     if view == "svm/mercer":  # every true kernel has the same finding
         return work.with_settings("svm", {"kernel": "sigmoid"})
     return work

@@ -179,6 +179,9 @@ class DataDock(Dock):
             combo.setAccessibleName(name)
             combo.activated.connect(act)
             lower.addRow(name, combo)
+        self.steps = button("", lambda: workspace.ask_for(Command.SHOW_PREPARE))
+        self.steps.setStyleSheet("padding: 3px 6px")
+        lower.addRow(tr("Prepare"), self.steps)
         lower.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for made in (self.options, self.join):
             made.setMinimumWidth(1)  # the dock may be narrower than the two
@@ -228,6 +231,8 @@ class DataDock(Dock):
         self.notes.setPlainText("\n".join(filter(None, [*map(str, data.notes), credit_of(data)])))
         self.notes.setVisible(bool(data.notes or data.credit))
         self._fit_notes()
+        n_steps = len(data.preprocessing)
+        self.steps.setText(tr("{n} {n:step|steps}…", n=n_steps) if n_steps else tr("Add steps…"))
         self.options.setVisible(data.source is not None)
         self.search.setVisible(len(data.columns) > FEW_COLUMNS or bool(self.search.text()))
         self._list_columns()

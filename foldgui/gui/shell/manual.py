@@ -17,8 +17,10 @@ from foldgui.gui.widgets.prose import Prose, typeset
 PAGES = (
     "window",
     "data",
+    "prepare",
     "scores",
     "pca",
+    "folds",
     "kmeans",
     "knn",
     "outliers",

@@ -197,9 +197,9 @@ class Menus(QObject):
 
     def _fill_view(self, menu: QMenu) -> None:
         window = self._window
-        numbered = ["table", *window.panels][:9]
+        numbered = ["table", *window.panels][:10]
         for name, dock in window.docks.items():
-            keys = f"Ctrl+{numbered.index(name) + 1}" if name in numbered else ""
+            keys = f"Ctrl+{(numbered.index(name) + 1) % 10}" if name in numbered else ""
             self._add(menu, f"show:{name}", dock.windowTitle(), partial(window.turn_to, name), keys)
         menu.addSeparator()
         self._add(menu, "split", tr("Put this panel beside the others"), self._on_panel(window.split))

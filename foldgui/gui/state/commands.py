@@ -9,6 +9,7 @@ class Command(StrEnum):
     LABS = "labs"
     LAB_ELSEWHERE = "lab-elsewhere"
     PAINT = "paint"
+    SHOW_PREPARE = "show:prepare"
     SHOW_PAINT = "show:paint"
     OPEN_MNIST = "sample:mnist-5k"
     IMPORT_OPTIONS = "import-options"
