@@ -81,8 +81,7 @@ def test_a_turned_table_predicts_and_tests_files_in_columns(ui, tmp_path):
     assert [(row[0], row[16]) for row in rows] == [("S0", "low"), ("S1", "high")]
     ui.command("test-file", in_columns(tmp_path / "u.tsv", count=2))
     ui.command("reload")
-    assert (len(ui.workspace.data), ui.workspace.data.test.sum()) == (14, 2)
-    assert "the table was turned" in ui.banner
+    assert (len(ui.workspace.data), ui.workspace.data.test.sum(), ui.banner) == (14, 2, "")
 
 
 def test_an_unusable_file_is_refused_before_asking_where_to_save(ui, tmp_path):

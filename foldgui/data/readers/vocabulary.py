@@ -45,10 +45,10 @@ WORTHS = _words("value cost output cnt emission expectancy 价值 费用")
 MARKS = _words("score rating count performance 得分 成绩")  # of which a table often has several
 # Traits that describe a case, and are seldom predicted.
 TRAITS = _words(
-    "sex gender genre sexe age race ethnicity marital married education occupation job country city state "
-    "province region continent county district location site color colour month day weekday season quarter name 性别 年龄 民族 学历 "
-    "firm company file filename "
-    "职业 地区 省份 城市 月份 季度"
+    "sex gender genre sexe age race ethnicity marital married education occupation job country city state province "
+    "region continent county district location site color colour month day weekday season quarter name firm company "
+    "file filename "
+    "性别 年龄 民族 学历 职业 地区 省份 城市 月份 季度"
 )
 ASKING = _words("is was did 是否")  # the start of a yes-or-no name
 

@@ -206,11 +206,10 @@ class Documents(QObject):
             "ambiguous_number": options,
             "header_short": options,
             "nd_as_gap": [(tr("It means not detected"), partial(self.reload, nd_is_low=True))],
-            "turned": options,
         }
         notes = {note.name: note for note in data.notes}
         if name := next((name for name in offers if name in notes), None):
-            self._banner.say(str(notes[name]), offers[name], warning=name != "turned")
+            self._banner.say(str(notes[name]), offers[name])
 
     def _refuse(self, source: Source, problem: Problem) -> None:
         offers = []

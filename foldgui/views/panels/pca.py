@@ -345,19 +345,21 @@ def unfold(scene: Scene[ReconstructionResult, Options]) -> Picture:
     result = scene.result
     rows = result.pca.space.all_rows
     layers: list[Layer] = []
+    x = Axis(tr("Hotelling's T², within the fold"))
+    y = Axis(tr("Residual Q, off the fold"))
     if len(result.errors):
         xy = np.column_stack([result.t2, result.errors])
         worst = np.flatnonzero((xy > (result.t2_limit, result.q_limit)).any(axis=1))
         worst = worst[np.argsort(-(xy[worst] / (xy.max(axis=0) + 1e-300)).max(axis=1))][:MOST_BEYOND]
+        x = replace(x, span=parts.padded(np.r_[0, result.t2, result.t2_limit], 0.06))
+        y = replace(y, span=parts.padded(np.r_[0, result.errors, result.q_limit], 0.06))
         layers = [
             replace(parts.coloured(xy, rows, scene.data.target, size=style.SMALL), names=()),
             Rule(min(result.t2_limit, 1e300), "95%"),
             Rule(result.q_limit, "95%", level=True),
             Labels(xy[worst], list(map(scene.data.row_name, rows[worst]))),
         ]
-    limits = Chart(
-        layers, Axis(tr("Hotelling's T², within the fold")), Axis(tr("Residual Q, off the fold")), weight=1.4
-    )
+    limits = Chart(layers, x, y, weight=1.4)
     return _with_controls(Picture([*_before_and_after(scene), limits]), result.pca, scene.work)
 
 
