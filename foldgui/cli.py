@@ -16,23 +16,24 @@ from typing import Any, NoReturn
 
 from foldgui.analyses import ANALYSES
 from foldgui.analyses.analysis import Analysis
+from foldgui.analyses.of_model import OfModel
 from foldgui.analyses.result import Result, Table
 from foldgui.base import VERSION
 from foldgui.base.files import unwritable
 from foldgui.base.language import LANGUAGES
 from foldgui.base.problem import Problem, out_of_memory
-from foldgui.base.settings import specs
+from foldgui.base.settings import Settings, specs
 from foldgui.base.text import listing, tr
 from foldgui.data.dataset import GAP_RULES, Dataset
 from foldgui.data.describe import describe
 from foldgui.data.options import ImportOptions
 from foldgui.project.destination import TABLES, destination
 from foldgui.project.file import is_project, open_project
-from foldgui.project.loading import load, load_like, with_given_roles
+from foldgui.project.loading import load, load_like, notes_from, with_given_roles
 from foldgui.project.tables import write_table
 from foldgui.project.work import Work
 
-COMMANDS = ("describe", "run", "report", "marks", "self-test")
+COMMANDS = ("describe", "run", "predict", "report", "marks", "self-test")
 OBJECTS_BETWEEN_COLLECTIONS = 100_000  # importing numba and scipy makes about as many
 
 
@@ -100,6 +101,11 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
         run.add_argument("--out", type=Path, metavar="DIR", help=tr("write its tables here, as CSV"))
         run.add_argument("--view", metavar="PANEL/VIEW", help=tr("with a project, start from what this view shows"))
         _add_data(run, optional=not kind().takes_data)
+    predict = command(commands, "predict", tr("predict a file's rows with a project's model"), command=_predict)
+    predict.add_argument("project", type=Path, metavar="PROJECT")
+    predict.add_argument("file", type=Path, metavar="FILE")
+    predict.add_argument("--out", type=Path, required=True, metavar="FILE", help=tr("CSV, or xlsx"))
+    _add_settings(predict, OfModel)
     report = command(commands, "report", tr("write a report for each project"), command=_report)
     report.add_argument("projects", nargs="+", type=Path, metavar="PROJECT")
     report.add_argument("--out", type=Path, required=True, metavar="DIR")
@@ -154,6 +160,8 @@ def _edited(data: Dataset, given: dict[str, Any]) -> Dataset:
 
 def _print(document: dict[str, Any]) -> None:
     def finite(value: Any) -> Any:
+        if isinstance(value, Settings):
+            return finite(value.values())
         if isinstance(value, dict):
             return {key: finite(item) for key, item in value.items()}
         if isinstance(value, list):
@@ -205,6 +213,8 @@ def _run(given: dict[str, Any]) -> int:
     if "file" in given and is_project(Path(given["file"])):
         work = open_project(Path(given["file"])).work
         inputs += work.input_files()
+        if "model" in flags:
+            work = work.with_settings(kind.name, {"model": flags["model"]})
         saved, table = _shown(work, given["view"], kind) if "view" in given else (work.analysis(kind), work.data)
         analysis = replace(saved, **flags)
         data = _edited(work.data if table is None else table, given) if analysis.takes_data else None
@@ -219,6 +229,22 @@ def _run(given: dict[str, Any]) -> int:
     notes = [*(data.notes if data else ()), *result.notes]
     said = {"finding": result.finding(), "notes": list(map(str, notes))}
     _print({"analysis": kind.name, "settings": analysis.values(), **result.summary(), **said})
+    return 0
+
+
+def _predict(given: dict[str, Any]) -> int:
+    """The model is fitted again, which gives the same one as in the window."""
+    from foldgui.analyses.predict import Predict
+
+    work = open_project(given["project"]).work
+    if "model" in given:
+        work = work.with_settings(Predict.name, {"model": given["model"]})
+    out = destination(given["out"], TABLES, [given["project"], given["file"], *work.input_files()]).path
+    rows = load_like(given["file"], work.data)
+    work.data.matched(rows)  # a file that lacks features is refused before the dear work
+    result = replace(work.analysis(Predict), rows=rows).run(work.data)
+    write_table(result.table(), out)
+    _print({**result.summary(), "finding": result.finding(), "notes": list(map(str, notes_from(rows) + result.notes))})
     return 0
 
 

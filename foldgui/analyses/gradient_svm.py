@@ -8,7 +8,7 @@ import numpy as np
 from foldgui.analyses.analysis import Analysis
 from foldgui.analyses.predicting import Classifier
 from foldgui.analyses.result import Table
-from foldgui.analyses.settings import AfterFold, device_setting, played_setting
+from foldgui.analyses.settings import AfterFold, class_choices, device_setting, played_setting
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import seed_setting, setting
@@ -24,10 +24,6 @@ from foldgui.methods.splitters import CrossValidation
 from foldgui.methods.validation import class_notes
 
 MOST_TERMS = 3  # of an equation that is written out
-
-
-def _classes(data: Dataset) -> dict[str, str]:
-    return {level: level for level in data.target.levels} if data.target else {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,10 +48,10 @@ class GradientSvm(AfterFold, Analysis["GradientResult"]):
     batch: int = setting(5, mark("Batch"), mark("Rows in each step."), low=1, high=10**6, slider=(1, 100))
     epochs: int = setting(10, mark("Epochs"), mark("Passes through the rows."), low=1, high=10**4, slider=(1, 100))
     negative: str | None = setting(
-        None, mark("Class −1"), mark("Automatic takes the first two classes."), offer=_classes
+        None, mark("Class −1"), mark("Automatic takes the first two classes."), offer=class_choices
     )
     positive: str | None = setting(
-        None, mark("Class +1"), mark("Automatic takes the first two classes."), offer=_classes
+        None, mark("Class +1"), mark("Automatic takes the first two classes."), offer=class_choices
     )
     device: str = device_setting()
     seed: int = seed_setting()

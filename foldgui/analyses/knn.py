@@ -115,14 +115,14 @@ class KnnSweep(KnnSettings, Analysis["KnnResult"]):
         for test in _test_curves(space, model, search, waiting):
             publish(test=test)
         if validation == "folds":
-            evaluate(space.steps, learner, self._splitter.split(space), validating)
+            evaluate(space.steps, learner, self.splitter.split(space), validating)
         if validation != "none":
             for training, left_out in _own_curves(space, model, search, validation == "loo", waiting):
                 publish(training=training, validation=left_out or result.validation)
         return replace(result, finished=True)
 
     @property
-    def _splitter(self) -> CrossValidation:
+    def splitter(self) -> CrossValidation:
         return CrossValidation(self.folds, self.seed)
 
     def _validation_in(self, space: Space) -> str:
@@ -146,7 +146,7 @@ class KnnSweep(KnnSettings, Analysis["KnnResult"]):
             )
         n_fitted = len(space.x) - (validation == "loo")
         if validation == "folds":
-            n_fitted = self._splitter.split(space, progress).fewest_fitted
+            n_fitted = self.splitter.split(space, progress).fewest_fitted
         if n_fitted < 1:
             raise Problem("too_few_rows", "Validation needs at least two training rows.")
         k_max = clipped(self.k_max, n_fitted, tr("Largest K"), notes)
@@ -216,6 +216,17 @@ class KnnResult(Predictor):
         predictions = self.test if self.is_tested else self.validation or self.test
         assert predictions is not None
         return predictions
+
+    @property
+    def learner(self) -> Knn:
+        return self.analysis.learner(self.k)
+
+    @property
+    def splitter(self) -> CrossValidation:
+        return self.analysis.splitter
+
+    def judged(self, progress: Progress = silent) -> Predictions:
+        return self.held_out.of_candidate(self.k - 1)
 
     @property
     def performance(self) -> Estimate:

@@ -49,7 +49,7 @@ class Lda(OnData, Analysis["LdaResult"]):
             notes=tuple(notes),
             space=space,
             splitter=CrossValidation(seed=self.seed),
-            learner=learner,
+            every_size=learner,
             sizes=sizes,
             discriminants=learner.fit(space.training, stage(progress, 0, 0.2)).discriminants,
         )

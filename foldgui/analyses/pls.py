@@ -16,13 +16,11 @@ from foldgui.base.text import mark, sentences, tr
 from foldgui.data.dataset import Dataset
 from foldgui.methods.discriminants import LinearMap
 from foldgui.methods.learners import Model
-from foldgui.methods.pls import EverySizePls, PartialLeastSquares, PlsForEverySize
+from foldgui.methods.pls import MOST_TRIED, EverySizePls, PartialLeastSquares, PlsForEverySize
 from foldgui.methods.split_notes import split_notes
 from foldgui.methods.splitters import CrossValidation
 from foldgui.methods.steps import Training, clipped
 from foldgui.methods.validation import target_notes
-
-MOST_TRIED = 20  # components, unless more are asked for; calibrations seldom gain past 15
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +53,7 @@ class Pls(OnData, Analysis["PlsResult"]):
             notes=notes,
             space=space,
             splitter=splitter,
-            learner=learner,
+            every_size=learner,
             sizes=range(1, most + 1),
             model=learner.fit(space.training, progress),
         )

@@ -1,13 +1,14 @@
 """What the results that predict have in common."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from foldgui.analyses.result import Result, Table, row_columns
-from foldgui.base.problem import Notes, Problem
+from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent
 from foldgui.base.text import brief, listing, sentences, tr
 from foldgui.data.column import Column
@@ -18,12 +19,21 @@ from foldgui.methods.metrics import never_found, scores
 from foldgui.methods.predictions import Predictions
 from foldgui.methods.space import Space
 from foldgui.methods.splitters import CrossValidation, has_fair_test_rows
-from foldgui.methods.validation import evaluate, on_test_rows
+from foldgui.methods.validation import HeldOutModel, evaluate, fitted_parts, on_test_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Predictor(Result):
     space: Space
+
+    if TYPE_CHECKING:  # each kind has them as fields or as properties
+
+        @property
+        def learner(self) -> Learner:
+            """That gave the final model."""
+
+        @property
+        def splitter(self) -> CrossValidation: ...
 
     @abstractmethod
     def final_model(self, progress: Progress = silent) -> Model:
@@ -33,6 +43,29 @@ class Predictor(Result):
     @abstractmethod
     def performance(self) -> Estimate:
         """The score to quote: from fair test rows if there are any, else from validation, corrected for choosing."""
+
+    @abstractmethod
+    def judged(self, progress: Progress = silent) -> Predictions:
+        """What the one candidate in use predicted for the rows that give that score."""
+
+    @property
+    def is_balanced(self) -> bool:
+        return self.space.is_imbalanced
+
+    @property
+    def optimism(self) -> float:
+        """What choosing added to the plain score."""
+        if self.is_tested:
+            return 0.0
+        return max(float(scores(self.judged(), self.is_balanced)[0]) - self.performance.value, 0.0)
+
+    def held_out_models(self, progress: Progress = silent) -> Iterator[HeldOutModel]:
+        """The final model with the fair test rows, or else that of each part of a validation."""
+        space = self.space
+        if self.is_tested:
+            is_related = np.isin(space.test_rows, np.concatenate(space.data.related_test_rows))
+            return iter([HeldOutModel(space, self.final_model(progress), np.flatnonzero(~is_related))])
+        return fitted_parts(space.steps, self.learner, self.splitter.split(space, progress), progress)
 
     @property
     def is_tested(self) -> bool:
@@ -48,32 +81,6 @@ class Predictor(Result):
         if not self.space.target.levels:
             raise Problem("needs_classes", "A numeric target has no decision scores.")
         return self.final_model().decision_scores(self.space.matrix_of(data))
-
-    def predicted_table(self, other: Dataset, progress: Progress = silent) -> tuple[Table, Notes]:
-        """Another table with its predictions, and a remark on each row that the model could not see whole."""
-        target = self.space.target
-        codes = self.final_model(progress).predict(self.space.matrix_of(other), progress)
-        name, values = predicted_column(target, codes)
-        predicted = np.array(values)
-        names = np.array([column.name for column in self.space.data.features], object)
-        gaps, unseen = _unusable_cells(self.space, other)
-        doubtful = np.flatnonzero((gaps | unseen).any(axis=1))
-        remarks = np.full(len(other), "", object)
-        for row in doubtful:
-            if (gaps[row] | unseen[row]).all():
-                predicted[row] = "" if target.levels else np.nan
-                remarks[row] = tr("Nothing to predict from.")
-            else:
-                remarks[row] = _remark(names[gaps[row]], names[unseen[row]])
-        shown = [column for column in other.columns if column.role != "feature" or other.images is None]
-        table: Table = [(column.name, column.labels(np.arange(len(other)))) for column in shown]
-        table.append((name, predicted))
-        if not len(doubtful):
-            return table, ()
-        note = Problem(
-            "doubtful_rows", "{n:,} {n:row has|rows have} gaps or unknown values; see the last column.", n=len(doubtful)
-        )
-        return [*table, (tr("Remark"), remarks)], (note,)
 
     def _named(self, predicted: np.ndarray) -> np.ndarray:
         return self.space.target.named(predicted) if self.space.target.levels else predicted
@@ -98,6 +105,9 @@ class Classifier(Predictor):
     def held_out(self, progress: Progress = silent) -> Predictions:
         return self.tested(progress) if self.is_tested else self.validation(progress)
 
+    def judged(self, progress: Progress = silent) -> Predictions:
+        return self.held_out(progress)
+
     @property
     def is_scored(self) -> bool:
         return "performance" in self._later
@@ -112,10 +122,6 @@ class Classifier(Predictor):
     def _estimate(self, progress: Progress) -> Estimate:
         predictions = self.held_out(progress)
         return Estimate.of(predictions.without_related() if self.is_tested else predictions, balanced=self.is_balanced)
-
-    @property
-    def is_balanced(self) -> bool:
-        return self.space.is_imbalanced
 
     @property
     def test_score(self) -> float | None:
@@ -146,15 +152,11 @@ class Classifier(Predictor):
 def headline(estimate: Estimate, held_out: Predictions, candidate: int = 0, is_corrected: bool = False) -> str:
     """The score to quote, with what it is of, how sure it is, and what it hides. Only validation is corrected."""
     target = held_out.space.target
-    if held_out.is_test:
-        where = tr("on the test rows")
-    else:
-        where = tr("in validation, corrected for the choosing") if is_corrected else tr("in validation")
     score = tr(
         "{measure} for {target}: {value} {where} (95% interval {low} to {high}); guessing gets {baseline}.",
         measure=estimate.measure,
         target=brief(target.name),
-        where=where,
+        where=where_scored(held_out, is_corrected),
         value=estimate.number(estimate.value, decimals=2),
         low=estimate.number(estimate.low),
         high=estimate.number(estimate.high),
@@ -169,6 +171,12 @@ def headline(estimate: Estimate, held_out: Predictions, candidate: int = 0, is_c
     )
 
 
+def where_scored(held_out: Predictions, is_corrected: bool) -> str:
+    if held_out.is_test:
+        return tr("on the test rows")
+    return tr("in validation, corrected for the choosing") if is_corrected else tr("in validation")
+
+
 def predicted_column(target: Column, predicted: np.ndarray) -> tuple[str, np.ndarray]:
     """`predicted` holds class codes of `target`, or numbers."""
     values = np.array(target.levels, dtype=object)[predicted] if target.kind == "category" else predicted
@@ -178,26 +186,3 @@ def predicted_column(target: Column, predicted: np.ndarray) -> tuple[str, np.nda
 def prediction_table(space: Space, predictions: Predictions, candidate: int = 0) -> Table:
     column = predicted_column(space.target, predictions.predicted[:, candidate])
     return [*row_columns(space.data, predictions.kept_rows), column]
-
-
-def _remark(filled: np.ndarray, unseen: np.ndarray) -> str:
-    """Both hold the names of features."""
-    return sentences(
-        tr("Gaps were filled: {names}.", names=listing(filled)) if len(filled) else "",
-        tr("A value never seen in training: {names}.", names=listing(unseen)) if len(unseen) else "",
-    )
-
-
-def _unusable_cells(space: Space, other: Dataset) -> tuple[np.ndarray, np.ndarray]:
-    """Masks (rows, features) of the gaps in `other`, and of its classes that no training row has."""
-    other = space.data.matched(other)
-    gaps = np.zeros((len(other), len(space.data.features)), bool)
-    unseen = np.zeros_like(gaps)
-    for index, feature in enumerate(space.data.features):
-        column = other.column(feature.name).as_kind(feature.kind)
-        gaps[:, index] = column.gaps
-        if feature.kind != "number":
-            unseen[:, index] = ~np.isin(column.codes_in(feature.levels), feature.values[space.rows]) & ~column.gaps
-        elif feature.log_shift is not None:
-            gaps[:, index] |= column.values < -feature.log_shift
-    return gaps, unseen

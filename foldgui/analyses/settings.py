@@ -67,6 +67,14 @@ def played_setting(label: str, help: str, slider_end: int = 10) -> Any:
     )
 
 
+def class_choices(data: Dataset) -> dict[str, str]:
+    return {level: level for level in data.target.levels} if data.target else {}
+
+
+def has_classes(data: Dataset) -> bool:
+    return bool(data.target and data.target.levels)
+
+
 def takes_gamma(kind: str) -> bool:
     return any(item.name == "gamma" for item in fields(FOLDS.kind(kind)))
 

@@ -32,7 +32,7 @@ class SupervisedFoldResult(Predictor):
     """It is validated only when that is needed: to choose the size, or for want of test rows."""
 
     splitter: CrossValidation
-    learner: Learner  # with a candidate for each size
+    every_size: Learner  # with a candidate for each
     sizes: Sequence[int]
 
     @property
@@ -50,7 +50,7 @@ class SupervisedFoldResult(Predictor):
 
     def validation(self, progress: Progress = silent) -> Predictions:
         def validate() -> Predictions:
-            return evaluate(self.space.steps, self.learner, self.splitter.split(self.space, progress), progress)
+            return evaluate(self.space.steps, self.every_size, self.splitter.split(self.space, progress), progress)
 
         return self._once("validation", validate)
 
@@ -78,6 +78,16 @@ class SupervisedFoldResult(Predictor):
     def components(self) -> int:
         """The size that is in use."""
         return self.sizes[self.candidate]
+
+    @property
+    def learner(self) -> Learner:
+        return self.every_size.only(self.candidate)
+
+    def judged(self, progress: Progress = silent) -> Predictions:
+        return self.held_out(progress)
+
+    def complete(self, progress: Progress) -> None:
+        self.held_out(progress)
 
     @property
     def rows(self) -> np.ndarray:

@@ -16,7 +16,7 @@ from foldgui.methods.estimates import Estimate
 from foldgui.methods.predictions import Predictions
 from foldgui.methods.split_notes import split_notes
 from foldgui.methods.splitters import CrossValidation
-from foldgui.methods.svm import SvmModel
+from foldgui.methods.svm import SvmLearner, SvmModel
 from foldgui.methods.svm_grid import CS, Cell, SvmGrid, searched
 from foldgui.methods.validation import class_notes, on_test_rows
 
@@ -69,8 +69,23 @@ class SvmSearchResult(Predictor):
         gamma = {} if self.analysis.kernel == "linear" else {"gamma": float(self.gammas[cell.row])}
         return {"c": float(self.cs[cell.column]), **gamma}
 
+    @property
+    def learner(self) -> SvmLearner:
+        return self.best.learner()
+
+    @property
+    def splitter(self) -> CrossValidation:
+        return CrossValidation(seed=self.analysis.seed)
+
+    @property
+    def is_balanced(self) -> bool:
+        return self.search.balanced
+
+    def judged(self, progress: Progress = silent) -> Predictions:
+        return self.held_out(progress)
+
     def final_model(self, progress: Progress = silent) -> SvmModel:
-        return self._once("model", lambda: self.best.learner().fit(self.space.training, progress))
+        return self._once("model", lambda: self.learner.fit(self.space.training, progress))
 
     def held_out(self, progress: Progress = silent) -> Predictions:
         if self.is_tested:

@@ -11,7 +11,7 @@ import numpy as np
 from foldgui.base.problem import Problem
 from foldgui.base.registry import Named, Registry
 from foldgui.base.settings import Settings, setting, specs
-from foldgui.base.text import listing, mark
+from foldgui.base.text import listing, mark, tr
 
 Prepare = Callable[[np.ndarray], np.ndarray]  # from (rows, columns) of float64 to the same shape
 
@@ -23,6 +23,11 @@ class Preparation(Settings, Named, ABC):
     @abstractmethod
     def fitted(self, x: np.ndarray) -> Prepare:
         """`x` (rows, columns) holds the training rows, after the earlier steps."""
+
+    @property
+    def label(self) -> str:
+        """In a few words."""
+        return tr(self.title)
 
     def described_for_scripts(self) -> str | tuple[str, dict[str, Any]]:
         return (self.name, self.changed()) if self.changed() else self.name
@@ -84,6 +89,10 @@ class ByQuotient(Preparation):
 class StandardNormalVariate(Preparation):
     name = "snv"
     title = mark("Standard normal variate (SNV)")
+
+    @property
+    def label(self) -> str:
+        return "SNV"
 
     def fitted(self, x: np.ndarray) -> Prepare:
         def prepare(rows: np.ndarray) -> np.ndarray:
@@ -162,6 +171,10 @@ class Derivative(Smoothing):
     @property
     def n_derivatives(self) -> int:
         return self.order
+
+    @property
+    def label(self) -> str:
+        return tr("derivative of order {n}", n=self.order)
 
 
 def _savitzky_golay(window: int, degree: int, order: int) -> np.ndarray:

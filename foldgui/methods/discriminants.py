@@ -129,6 +129,9 @@ class LdaForEverySize(Learner):
     def n_candidates(self) -> int:
         return len(self.sizes)
 
+    def only(self, candidate: int) -> "LdaForEverySize":
+        return replace(self, sizes=(self.sizes[candidate],))
+
     def fit(self, training: Training, progress: Progress = silent) -> EverySizeModel:
         discriminants = Discriminants.of(training, max(self.sizes), self.equal_priors, progress)
         last = discriminants.model(self.sizes[-1])

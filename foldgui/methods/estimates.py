@@ -210,10 +210,11 @@ class Loss:
 
     @staticmethod
     def of(before: Predictions, after: Predictions, balanced: bool = False) -> "Loss":
-        only = np.zeros(1, int)
-        units = _bundled(before.units[: len(before.predicted)])
-        sums, sizes = _unit_sums(before, only, balanced, units)
-        lost = (sums - _unit_sums(after, only, balanced, units)[0])[:, 0] / (sizes.sum() or 1)
+        """`before` has one candidate. Those of `after` are repeats, and are averaged."""
+        units = _bundled(before.units[: min(len(before.predicted), len(after.predicted))])
+        sums, sizes = _unit_sums(before, np.zeros(1, int), balanced, units)
+        sums_after, _ = _unit_sums(after, np.arange(after.predicted.shape[1]), balanced, units)
+        lost = (sums[:, 0] - sums_after.mean(axis=1)) / (sizes.sum() or 1)
         value = float(lost.sum())
         variance = np.sum((lost - value * sizes / (sizes.sum() or 1)) ** 2)
         weights = row_weights(before, balanced)
@@ -221,3 +222,9 @@ class Loss:
         error = float(np.sqrt(variance + UNSEEN_DIFFERENCES * one_unit**2))
         half = _student(len(lost) - 1) * error
         return Loss(value, value - half, value + half, error)
+
+
+def is_measurably_worse(predictions: Predictions, best: Predictions, balanced: bool) -> bool:
+    """Both are of one candidate, in the same validation."""
+    loss = Loss.of(best, predictions, balanced)
+    return bool(loss.value > (loss.high - loss.value) * np.sqrt(VALIDATION_VARIANCE))

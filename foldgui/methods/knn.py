@@ -84,6 +84,9 @@ class KnnForEveryK(Knn):
     def n_candidates(self) -> int:
         return self.k
 
+    def only(self, candidate: int) -> Knn:
+        return self.as_kind(Knn, k=candidate + 1)
+
     def fit(self, training: Training, progress: Progress = silent) -> "EveryKModel":
         return EveryKModel(self, training)
 

@@ -48,6 +48,10 @@ class Learner(Settings, Named, ABC):
         """What a finding calls it."""
         return tr(self.title)
 
+    def only(self, candidate: int) -> "Learner":
+        """One whose model predicts as that candidate does."""
+        return self
+
     @abstractmethod
     def fit(self, training: Training, progress: Progress = silent) -> Model: ...
 

@@ -1,7 +1,7 @@
 """Partial least squares, as scikit-learn's PLSRegression has it. For classes, the targets are their indicators."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from foldgui.methods.folds import FOLDS, Fold, numbered
 from foldgui.methods.learners import Block, Learner, LinearModel, Model
 from foldgui.methods.steps import Training, class_sums, clipped
 
+MOST_TRIED = 20  # components, unless more are asked for; calibrations seldom gain past 15
 EXHAUSTED = 1e-10  # of the first covariance; what is left below it is rounding
 MOST_FOR_SCATTER = 2000  # columns, whose scatter matrix then takes 32 MB
 
@@ -155,6 +156,9 @@ class PlsForEverySize(Learner):
     @property
     def n_candidates(self) -> int:
         return self.components
+
+    def only(self, candidate: int) -> "PlsForEverySize":
+        return replace(self, components=candidate + 1)
 
     def fit(self, training: Training, progress: Progress = silent) -> EverySizePls:
         pls = PartialLeastSquares.of(training, self.components, progress)

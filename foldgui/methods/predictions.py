@@ -57,9 +57,10 @@ class Predictions:
     @staticmethod
     def side_by_side(each: Sequence["Predictions"]) -> "Predictions":
         """The candidates of several that are complete, and are of the same rows."""
+        n_kept = min(len(one.predicted) for one in each)
         return replace(
             each[0],
-            predicted=np.concatenate([one.predicted for one in each], axis=1),
+            predicted=np.concatenate([one.predicted[:n_kept] for one in each], axis=1),
             n_right=np.concatenate([one.n_right for one in each], axis=1),
             errors=np.concatenate([one.errors for one in each]),
             error_squares=np.concatenate([one.error_squares for one in each]),

@@ -2,13 +2,15 @@
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
+from typing import NamedTuple
 
 import numpy as np
 
 from foldgui.base.problem import Problem
-from foldgui.base.progress import Progress, silent
+from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.text import listing
 from foldgui.base.threads import block_progress, in_parallel, serial_blas
+from foldgui.methods.guessing import Guess
 from foldgui.methods.learners import Block, Learner, Model
 from foldgui.methods.predictions import Predictions
 from foldgui.methods.space import Space, space_of
@@ -16,6 +18,12 @@ from foldgui.methods.splitters import Part, Splits
 from foldgui.methods.steps import Step
 
 MOST_CLASSES = 1000  # an SVM has a machine for every pair
+
+
+class HeldOutModel(NamedTuple):
+    space: Space  # whose training rows it was fitted on
+    model: Model
+    indices: np.ndarray  # of the space's test rows that it may be judged by
 
 
 @serial_blas()
@@ -44,13 +52,23 @@ def evaluate(steps: Sequence[Step], learner: Learner, splits: Splits, progress: 
 
 
 def _blocks(steps: Sequence[Step], learner: Learner, part: Part, progress: Progress) -> Iterator[Block]:
+    space, model, _ = _fitted(steps, learner, part, progress)
+    for span, predicted in model.blocks(space.test_x, progress):
+        yield Block(span, np.broadcast_to(predicted, (len(predicted), learner.n_candidates)))
+
+
+def _fitted(steps: Sequence[Step], learner: Learner, part: Part, progress: Progress) -> HeldOutModel:
     space = space_of(part.data, steps, progress, needs_target=True)
     training = space.training
     if training.n_classes and np.ptp(training.target) == 0:  # there is nothing to learn
-        n_rows = len(space.test_x)
-        yield Block(slice(0, n_rows), np.full((n_rows, learner.n_candidates), training.target[0]))
-    else:
-        yield from learner.fit(training, progress).blocks(space.test_x, progress)
+        learner = Guess.of(training)
+    return HeldOutModel(space, learner.fit(training, progress), np.arange(len(space.test_rows)))
+
+
+def fitted_parts(steps: Sequence[Step], learner: Learner, splits: Splits, progress: Progress) -> Iterator[HeldOutModel]:
+    """For what needs more of each part's model than its predictions."""
+    for done, part in enumerate(splits.parts):
+        yield _fitted(steps, learner, part, stage(progress, done / len(splits.parts), (done + 1) / len(splits.parts)))
 
 
 def on_test_rows(model: Model, space: Space, progress: Progress = silent) -> Predictions:

@@ -21,9 +21,16 @@ def script(work: Work, analysis: Settings, data: Dataset | None, project: Path |
         lines += _data_lines(work.recipe, project)
         if data is not work.data:
             lines.append(f"data = data.with_features({[column.name for column in data.features]!r})")
-    settings = ", ".join(f"{name}={value!r}" for name, value in analysis.changed().items())
-    lines.append(f"result = fg.{type(analysis).__name__}({settings}).run({'' if data is None else 'data'})")
+    lines.append(f"result = {_written(analysis, work)}.run({'' if data is None else 'data'})")
     return "\n".join([*lines, "print(result.finding())", "print(result.summary())", ""])
+
+
+def _written(value: object, work: Work) -> str:
+    """An analysis, or the value of one of its settings."""
+    if isinstance(value, Settings):
+        settings = ", ".join(f"{name}={_written(each, work)}" for name, each in value.changed().items())
+        return f"fg.{type(value).__name__}({settings})"
+    return _call(work.new_rows.load) if work.new_rows and value is work.new_rows.data else repr(value)
 
 
 def _data_lines(recipe: Recipe, project: Path | None) -> list[str]:

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import Any, NamedTuple, TypeVar, overload
 
 from foldgui.analyses import ANALYSES
 from foldgui.analyses.analysis import Analysis
+from foldgui.analyses.of_model import OfModel
 from foldgui.analyses.result import Result
 from foldgui.analyses.settings import Folding
 from foldgui.base.problem import Problem
@@ -30,6 +31,13 @@ class Titles(Settings):
     y: str | None = setting(None, mark("Axis up"), mark("Leave it empty for foldgui's own label."))
 
 
+class NewRows(NamedTuple):
+    """A file to predict. It is not saved with the project."""
+
+    data: Dataset
+    load: Load
+
+
 @dataclass(frozen=True, eq=False)
 class Work:
     data: Dataset
@@ -42,6 +50,7 @@ class Work:
     chosen_views: Mapping[str, str] = field(default_factory=dict)  # by panel
     shown: tuple[str, ...] = ()  # the views that were looked at, as "panel/view"; the report has these
     set_up_for: str = ""  # the step of a lab that the data and settings were set up for, as "lab/step"
+    new_rows: NewRows | None = None
 
     @property
     def is_own(self) -> bool:
@@ -57,7 +66,11 @@ class Work:
         """The analysis of that class or name, as it is set up. A fold that knows the target is only for models."""
         kind = ANALYSES[kind] if isinstance(kind, str) else kind
         is_unfit = FOLDS.kind(self.fold.fold_kind).needs_target and not getattr(kind, "predicts", False)
-        return taken_from({**self.settings.get(kind.family, {}), **({} if is_unfit else self.fold.values())}, kind)
+        analysis = taken_from({**self.settings.get(kind.family, {}), **({} if is_unfit else self.fold.values())}, kind)
+        if isinstance(analysis, OfModel):
+            model = self.analysis(analysis.model)
+            return replace(analysis, of=model if model.changed() else None)
+        return analysis
 
     def options_of(self, panel: str, kind: type[S]) -> S:
         """A panel's options. Those that make no sense, as in a damaged project, fall back to the defaults."""
@@ -135,7 +148,8 @@ class Work:
     def input_files(self) -> list[Path]:
         """Those that the data were read from."""
         origin = self.data.source.origin if self.data.source else None
-        return [*self.recipe.files(), *([origin] if isinstance(origin, Path) else [])]
+        to_predict = [Path(self.new_rows.load.source)] if self.new_rows else []
+        return [*self.recipe.files(), *([origin] if isinstance(origin, Path) else []), *to_predict]
 
 
 def _updated(groups: Mapping[str, Values], group: str, values: Values) -> Mapping[str, Values]:

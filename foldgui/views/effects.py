@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses.result import Table
-from foldgui.base.problem import Notes
-from foldgui.base.progress import Progress
 from foldgui.data.dataset import Dataset
 from foldgui.project.work import Work
 
@@ -49,10 +47,18 @@ class Save:
 
 
 @dataclass(frozen=True)
-class Predict:
-    """Ask for a file, and save what `make` says of its rows."""
+class Visit:
+    """Go to a view of any panel, after one undoable change."""
 
-    make: Callable[[Dataset, Progress], tuple[Table, Notes]]
+    view: str  # as "panel/view"
+    change: Callable[[Work], Work]
 
 
-Effect = Change | Edit | Select | Open | Save | Predict
+@dataclass(frozen=True)
+class PredictFile:
+    """Ask for a file, and show what a model says of its rows."""
+
+    choose_model: Callable[[Work], Work] = lambda work: work
+
+
+Effect = Change | Edit | Select | Open | Save | Visit | PredictFile

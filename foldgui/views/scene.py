@@ -79,7 +79,7 @@ class View(Generic[ShownR, Options]):
     more: tuple[str, ...] = ()  # options under More, where the analysis's other settings are too
     hides: tuple[str, ...] = ()  # settings that do not matter here
     also_reads: tuple[type[Analysis[Result]], ...] = ()  # other analyses whose settings it looks at
-    query: Callable[[Work, Options], Query] | None = None  # where its options say what is run
+    query: Callable[[Work, Options], Query | None] | None = None  # where its options say what is run
     has_finding: bool = True  # whether its sentence begins with the result's finding
     edits_steps: bool = False  # whether the steps of preparation are listed beside it
     streams: bool = True  # whether it draws partial results
@@ -130,6 +130,8 @@ class PanelPlan(Generic[Options]):
 
     def inputs(self, view: AnyView, work: Work) -> Inputs:
         others = [work.analysis(kind) for kind in view.also_reads]
+        if view.query and (query := self.query(view, work)):
+            others.append(query.analysis)
         return Inputs(work.data, view, (*self.settings(view, work), *others, self.titles(view, work)))
 
     def changed(self, view: AnyView, change: Change, work: Work) -> Work:

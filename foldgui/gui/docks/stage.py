@@ -31,6 +31,7 @@ REMEDIES = {
     "folded": Remedy(mark("Remove the fold"), Command.UNFOLD),
     "needs_mnist": Remedy(mark("Open MNIST"), Command.OPEN_MNIST),
     "not_paintable": Remedy(mark("Paint new data"), Command.PAINT),
+    "nothing_to_predict": Remedy(mark("Predict a file…"), Command.PREDICT_FILE),
     "stopped": Remedy(mark("Run again"), None),
 }
 OTHERWISE = Remedy(mark("Undo the last change"), Command.UNDO)

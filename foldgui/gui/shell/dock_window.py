@@ -19,6 +19,7 @@ from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets import basic
 from foldgui.gui.widgets.banner import Banner
 from foldgui.gui.widgets.theme import apply_theme, preferred_look
+from foldgui.views.effects import Visit
 from foldgui.views.panels import PANELS
 
 Area = Qt.DockWidgetArea
@@ -111,6 +112,10 @@ class DockWindow(QMainWindow):
         if view and isinstance(dock, Panel):
             dock.show_view(view)
         dock.bring_forward()
+
+    def visit(self, visit: Visit) -> None:
+        self.workspace.edit(visit.change)
+        self.show_dock(*visit.view.split("/"))
 
     def turn_to(self, name: str) -> None:
         """For the keyboard: the focus goes along."""

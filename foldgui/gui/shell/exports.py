@@ -1,6 +1,6 @@
 """Handing results on: figures, numbers, predictions, scripts and the report."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,11 +28,11 @@ from foldgui.gui.widgets.dialogs import FormDialog
 from foldgui.labs.checking import marked
 from foldgui.labs.marks import files_in, mark_sheet
 from foldgui.project.file import Project
-from foldgui.project.loading import load_like, notes_from
+from foldgui.project.loading import load_like
 from foldgui.project.script import script
 from foldgui.project.tables import data_table, write_table
-from foldgui.project.work import Titles
-from foldgui.views.effects import Predict
+from foldgui.project.work import NewRows, Titles, load_of
+from foldgui.views.effects import PredictFile, Visit
 from foldgui.views.picture import Picture, numbers_behind
 from foldgui.views.report import Shown, pictures
 
@@ -40,6 +40,7 @@ T = TypeVar("T")
 
 TABLE_KINDS = {".csv": "CSV", ".xlsx": "Excel"}
 REPORT_KINDS = {".html": "HTML", ".pdf": "PDF"}
+PREDICTIONS = "compare/predictions"
 CLIPBOARD_DPI = 300  # at most; other programs paste a finer image far too large
 
 
@@ -104,28 +105,21 @@ class Exports(QObject):
 
         self._write(path, write)
 
-    def predict(self, effect: Predict) -> None:
+    def predict(self, effect: PredictFile, source: Path | None = None) -> None:
         data = self._workspace.data
-        source = basic.ask_path(self._window, tr("Rows to predict"))
+        source = source or basic.ask_path(self._window, tr("Rows to predict"))
         if source is None:
             return
 
-        def predict(progress: Progress) -> tuple[Table, Notes]:
+        def read(progress: Progress) -> NewRows:
             other = load_like(source, data, progress)
-            table, remarks = effect.make(other, progress)
-            return table, (*remarks, *notes_from(other))
+            data.matched(other)  # which refuses a file that lacks features
+            return NewRows(other, load_of(other, source))
 
-        def save(found: tuple[Table, Notes]) -> None:
-            table, notes = found
+        def show(rows: NewRows) -> None:
+            self._window.visit(Visit(PREDICTIONS, lambda work: replace(effect.choose_model(work), new_rows=rows)))
 
-            def write(path: Path, progress: Progress) -> Notes:
-                write_table(table, path, progress)
-                return notes
-
-            if path := self._ask(tr("Save the table"), TABLE_KINDS, f"{source.stem}-predicted", [source]):
-                self._write(path, partial(write, path))
-
-        self._submit(self._autosave.before(predict), save)
+        self._submit(self._autosave.before(read), show, tr("Reading"))
 
     def copy_script(self, panel: Panel) -> None:
         workspace = self._workspace
@@ -183,11 +177,11 @@ class Exports(QObject):
 
         self._submit(drawing, store)
 
-    def _ask(self, title: str, kinds: Mapping[str, str], stem: str, inputs: Sequence[Path] = ()) -> Path | None:
+    def _ask(self, title: str, kinds: Mapping[str, str], stem: str) -> Path | None:
         with self._window.jobs.holding_data():
-            return ask_destination(self._window, title, kinds, stem, [*self._workspace.work.input_files(), *inputs])
+            return ask_destination(self._window, title, kinds, stem, self._workspace.work.input_files())
 
-    def _submit(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+    def _submit(self, work: Callable[[Progress], T], done: Callable[[T], object], title: str = "") -> None:
         def finish(result: T) -> None:
             try:
                 done(result)
@@ -195,7 +189,7 @@ class Exports(QObject):
                 self._workspace.refused.emit(problem)
 
         request = Request(
-            title=tr("Exporting"), work=work, done=finish, failed=self._workspace.refused.emit, vital=True
+            title=title or tr("Exporting"), work=work, done=finish, failed=self._workspace.refused.emit, vital=True
         )
         self._window.jobs.submit(object(), request)
 

@@ -27,6 +27,7 @@ from foldgui.gui.widgets.grid import Grid
 from foldgui.gui.widgets.theme import icon
 from foldgui.labs.lesson import built_in
 from foldgui.project.loading import SAMPLE
+from foldgui.views.effects import PredictFile
 
 Key = QKeySequence.StandardKey
 Act = Callable[[], object]
@@ -161,6 +162,7 @@ class Menus(QObject):
         """The commands of buttons and of the panels' own menu."""
         edit = self._workspace.edit
         unlisted: dict[Command, Act] = {
+            Command.PREDICT_FILE: lambda: self._parts.exports.predict(PredictFile()),
             Command.TEST_FILE: self._parts.documents.choose_test_file,
             Command.FILL_GAPS: lambda: edit(lambda work: work.edited("with_gap_rule", "fill")),
             Command.DROP_GAPS: lambda: edit(lambda work: work.edited("with_gap_rule", "drop")),

@@ -15,7 +15,7 @@ from foldgui.gui.shell.asking import wait_while
 from foldgui.gui.shell.autosave import Autosave, Orphan
 from foldgui.gui.shell.dock_window import DockWindow
 from foldgui.gui.shell.documents import FIRST_SAMPLE, Documents
-from foldgui.gui.shell.exports import Exports
+from foldgui.gui.shell.exports import PREDICTIONS, Exports
 from foldgui.gui.shell.labs import Labs
 from foldgui.gui.shell.manual import Manual
 from foldgui.gui.shell.menus import Menus, Parts
@@ -27,7 +27,8 @@ from foldgui.gui.state.commands import Command
 from foldgui.gui.state.jobs import READING
 from foldgui.gui.state.workspace import Workspace
 from foldgui.gui.widgets.theme import icon
-from foldgui.views.effects import Open, Predict, Save
+from foldgui.project.file import is_project
+from foldgui.views.effects import Open, PredictFile, Save, Visit
 
 FRAME_HEIGHT = 40  # pixels that the system's title bar may add
 CASCADE = 24  # pixels by which another window is moved, so that it can be told from this one
@@ -120,7 +121,14 @@ class Window(DockWindow):
         path, *rest = (Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         if rest:
             self.tell(tr("A window holds one file, so only {name} is opened.", name=path.name))
-        QTimer.singleShot(0, self, lambda: self.documents.open(path))  # a prompt must not hold up the file manager
+        QTimer.singleShot(0, self, lambda: self._take_dropped(path))  # a prompt must not hold up the file manager
+
+    def _take_dropped(self, path: Path) -> None:
+        panel = self.active_panel()
+        if panel and panel.plan.full_name(panel.view) == PREDICTIONS and not is_project(path):
+            self.exports.predict(PredictFile(), path)
+        else:
+            self.documents.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self not in self.open_windows:
@@ -190,13 +198,15 @@ class Window(DockWindow):
         if not layout and (panel is None or panel.plan.hidden or panel.plan.name == "chain"):
             self.show_dock("pca")
 
-    def _carry_out(self, effect: Open | Save | Predict) -> None:
+    def _carry_out(self, effect: Open | Save | Visit | PredictFile) -> None:
         match effect:
             case Open():
                 self.documents.open_made(effect.make)
             case Save():
                 self.exports.save_table(effect.name, lambda _: effect.make())
-            case Predict():
+            case Visit():
+                self.visit(effect)
+            case PredictFile():
                 self.exports.predict(effect)
 
     def _retitle(self) -> None:

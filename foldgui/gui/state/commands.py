@@ -13,6 +13,7 @@ class Command(StrEnum):
     SHOW_PAINT = "show:paint"
     OPEN_MNIST = "sample:mnist-5k"
     IMPORT_OPTIONS = "import-options"
+    PREDICT_FILE = "predict-file"
     TEST_FILE = "test-file"
     TEST_SELECTION = "test-selection"
     JOIN = "join"

@@ -4,6 +4,7 @@ from typing import Any
 
 from foldgui.views.panels import (
     chain,
+    compare,
     experiments,
     fold_merge,
     folds,
@@ -25,6 +26,7 @@ _ALL: list[PanelPlan[Any]] = [
     knn.PANEL,
     outliers.PANEL,
     svm.PANEL,
+    compare.PANEL,
     merge.PANEL,
     chain.PANEL,
     fold_merge.PANEL,

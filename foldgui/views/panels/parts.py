@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from foldgui.analyses.analysis import Analysis
 from foldgui.analyses.predicting import Predictor
 from foldgui.base.progress import Progress
 from foldgui.base.text import brief, tr
@@ -13,8 +14,9 @@ from foldgui.data.dataset import Dataset
 from foldgui.methods.metrics import Confusion
 from foldgui.methods.predictions import Predictions
 from foldgui.methods.space import Space
+from foldgui.project.work import Work
 from foldgui.views import style
-from foldgui.views.effects import Change, Effect, Predict, Select
+from foldgui.views.effects import Change, Effect, PredictFile, Select
 from foldgui.views.picture import (
     Axis,
     Bars,
@@ -238,4 +240,11 @@ def mistakes_chart(
 
 
 def predict_button(result: Predictor) -> Button:
-    return Button(tr("Predict a file…"), Predict(result.predicted_table))
+    analysis = result.analysis
+    assert isinstance(analysis, Analysis)
+    readouts = {name: getattr(analysis, name) for name in analysis.readouts()}  # an option may have set one
+
+    def choose_model(work: Work) -> Work:
+        return work.with_settings(analysis.name, readouts).with_settings("predict", {"model": analysis.name})
+
+    return Button(tr("Predict a file…"), PredictFile(choose_model))
