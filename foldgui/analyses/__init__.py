@@ -18,6 +18,7 @@ HOMES = {
     "kmeans-steps": "kmeans_steps:KMeansSteps",
     "choose-k": "choose_k:ChooseK",
     "four-spaces": "four_spaces:FourSpaces",
+    "hierarchical": "hierarchical:Hierarchical",
     "knn": "knn:KnnSweep",
     "knn-vote": "knn_votes:KnnVote",
     "knn-dimensions": "knn_dimensions:KnnDimensions",

@@ -6,17 +6,15 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses.analysis import Analysis
-from foldgui.analyses.result import Result, Table, row_columns
+from foldgui.analyses.clustering import Clustering, by_falling_size
 from foldgui.analyses.settings import AfterFold
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
 from foldgui.base.settings import Settings, seed_setting, setting
 from foldgui.base.text import mark, sentences, tr
-from foldgui.base.threads import row_spans
 from foldgui.compute.kmeans import starts
 from foldgui.compute.kmeans.lloyd import Lloyd, two_nearest
 from foldgui.data.dataset import Dataset
-from foldgui.methods.cluster_scores import adjusted_rand_index, mean_silhouette
 from foldgui.methods.space import Space
 from foldgui.methods.steps import clipped
 
@@ -99,7 +97,8 @@ class KMeans(KMeansSettings, Analysis["KMeansResult"]):
             notes.append(
                 Problem("empty_clusters", "{n} {n:cluster is|clusters are} empty: too few distinct rows.", n=n_empty)
             )
-        order = _by_falling_size(lloyd) if self.searches else np.arange(len(lloyd.centres))
+        k = len(lloyd.centres)
+        order = by_falling_size(lloyd.labels, k) if self.searches else np.arange(k)
         return KMeansResult(
             analysis=self,
             notes=tuple(notes),
@@ -130,14 +129,6 @@ class KMeans(KMeansSettings, Analysis["KMeansResult"]):
         return Lloyd(space.x, starts.plus_plus(space.x, k, rng, progress), waiting)
 
 
-def _by_falling_size(lloyd: Lloyd) -> np.ndarray:
-    """The clusters' order; of equal ones, that with the earlier first row."""
-    n_rows = len(lloyd.labels)
-    first_rows = np.full(len(lloyd.centres), n_rows)
-    first_rows[lloyd.labels[::-1]] = np.arange(n_rows)[::-1]
-    return np.lexsort((first_rows, -lloyd.sizes))
-
-
 @dataclass(frozen=True, eq=False)
 class Assignment:
     labels: np.ndarray  # (rows,) each row's nearest centre
@@ -151,65 +142,19 @@ class Assignment:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class KMeansResult(Result):
+class KMeansResult(Clustering):
     analysis: KMeans
-    space: Space
-    labels: np.ndarray  # of the training rows, from 0
     inertia: float  # the sum of squared distances to the centres, in the scaled space
     history: np.ndarray  # (steps, k, columns): the centres in that space, from the start to the end
     steps: int
 
     @property
-    def rows(self) -> np.ndarray:
-        return self.space.rows
+    def k(self) -> int:
+        return self.history.shape[1]
 
     @property
-    def sizes(self) -> np.ndarray:
-        return np.bincount(self.labels, minlength=self.history.shape[1])
-
-    @property
-    def names(self) -> list[str]:
-        return [tr("Cluster {n}", n=n + 1) for n in range(self.history.shape[1])]
-
-    @property
-    def centres(self) -> np.ndarray:
-        """(k, features), in the table's units. After a fold, the means of each cluster's rows."""
-        if self.space.fold is None:
-            return self.space.to_units(self.history[-1])
-        unfolded = self.space.unfolded
-        clusters = np.arange(len(self.sizes))[:, None]
-        sums = np.zeros((len(clusters), unfolded.x.shape[1]))
-        for span in row_spans(unfolded.x.shape):
-            sums += (self.labels[span] == clusters) @ unfolded.x[span].astype(np.float64)
-        return unfolded.to_units(sums / np.maximum(self.sizes, 1)[:, None])
-
-    def all_labels(self) -> np.ndarray:
-        """The clusters of the training rows, then those whose centres are nearest to the test rows."""
-        if not len(self.space.test_x):
-            return self.labels
-        return np.concatenate([self.labels, Assignment.of(self.space.test_x, self.history[-1]).labels])
-
-    def predict(self, data: Dataset) -> np.ndarray:
-        return Assignment.of(self.space.matrix_of(data), self.history[-1]).labels
-
-    def silhouette(self) -> float:
-        return mean_silhouette(self.space.x, self.labels)
-
-    def against_classes(self) -> np.ndarray | None:
-        """How many training rows each cluster holds of each class, (k, classes)."""
-        target = self.space.data.target
-        if target is None or target.kind != "category":
-            return None
-        codes = target.values[self.rows]
-        known = codes >= 0
-        shape = (len(self.sizes), len(target.levels))
-        pairs = self.labels[known].astype(np.int64) * shape[1] + codes[known]
-        return np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape)
-
-    def agreement(self) -> float | None:
-        """The adjusted Rand index between clusters and classes: 1 if they match, about 0 by chance."""
-        counts = self.against_classes()
-        return None if counts is None or counts.sum() < 2 else adjusted_rand_index(counts)
+    def means(self) -> np.ndarray:
+        return self.history[-1]
 
     def finding(self) -> str:
         sizes = self.sizes
@@ -220,9 +165,7 @@ class KMeansResult(Result):
             most=sizes.max(),
             sse=self.inertia,
         )
-        if (agreement := self.agreement()) is None:
-            return text
-        return sentences(text, tr("Agreement with the classes (adjusted Rand index): {value:.2f}.", value=agreement))
+        return sentences(text, self._agreement_sentence())
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -232,11 +175,3 @@ class KMeansResult(Result):
             "steps": self.steps,
             "agreement": self.agreement(),
         }
-
-    def centre_table(self) -> Table:
-        head: Table = [(tr("Cluster"), np.arange(len(self.sizes)) + 1), (tr("Rows"), self.sizes)]
-        return [*head, *zip(self.space.table.names, self.centres.T)]
-
-    def tables(self) -> dict[str, Table]:
-        rows = row_columns(self.space.data, self.space.all_rows)
-        return {"clusters": [*rows, (tr("Cluster"), self.all_labels() + 1)], "centres": self.centre_table()}
