@@ -33,7 +33,7 @@ FEWEST_DECADES = 0.7  # a log axis that spans fewer gets evenly spaced values, l
 LOG_FACTORS = (1, 2, 5)
 
 
-def _round_ticks(low: float, high: float, most: float, whole: bool) -> list[float]:
+def round_ticks(low: float, high: float, most: float, whole: bool) -> list[float]:
     """About `most` multiples of 1, 2 or 5 times a power of ten."""
     rough_step = (high - low) / most
     if not 0 < rough_step < np.inf:
@@ -51,14 +51,14 @@ def _log_ticks(low: float, high: float, most: float, whole: bool) -> list[float]
     decades = high - low
     if not FEWEST_DECADES < decades < 2 * LARGEST_EXPONENT:
         least, greatest = 10.0 ** np.clip([low, high], -LARGEST_EXPONENT, LARGEST_EXPONENT)
-        return [math.log10(value) for value in _round_ticks(least, greatest, most, whole)]
+        return [math.log10(value) for value in round_ticks(least, greatest, most, whole)]
     factors = LOG_FACTORS if len(LOG_FACTORS) * decades <= most else (1,)
     exponents = range(math.floor(low), math.ceil(high) + 1, math.ceil(decades / most))
     ticks = [exponent + math.log10(factor) for exponent in exponents for factor in factors]
     return [tick for tick in ticks if low <= tick <= high]
 
 
-def _number_text(value: float, percent: bool) -> str:
+def number_text(value: float, percent: bool) -> str:
     """With too few digits for a float's rounding error to show, and a true minus sign."""
     if percent:
         text = f"{value * 100:.8g}%"
@@ -103,7 +103,7 @@ class TickAxis(pg.AxisItem):
         most = max(pixels / (spacing * self._look.zoom), 2)
         if self._axis.log:
             return _log_ticks(low, high, most, self._axis.whole)
-        return _round_ticks(low, high, most, self._axis.whole)
+        return round_ticks(low, high, most, self._axis.whole)
 
     def _name_ticks(self, low: float, high: float, pixels: float) -> list[float]:
         """Every name, or every second, third ... as there is room."""
@@ -123,7 +123,7 @@ class TickAxis(pg.AxisItem):
             metrics = self._metrics()
             room = self._longest_name if self._upright else pixels / max(len(ticks), 1) - NAME_GAP / 2
             return [metrics.elidedText(axis.names[int(tick)], Qt.TextElideMode.ElideRight, room) for tick in ticks]
-        return [_number_text(10**tick if axis.log else tick, axis.percent) for tick in ticks]
+        return [number_text(10**tick if axis.log else tick, axis.percent) for tick in ticks]
 
     def needed_width(self, low: float, high: float, pixels: float) -> float:
         """For the upright axis's texts."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QPolygonF
 
 from foldgui.gui.figure.frame import Frame
@@ -32,6 +32,7 @@ class Click:
 
     effect: Effect | None = None
     row: int | None = None  # to select
+    rows: np.ndarray | None = None  # likewise
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +66,11 @@ class Drawing(ABC, Generic[L]):
     def legend_entries(layer: L) -> list[Entry]:
         """Static, because the frame depends on the legend's height."""
         return []
+
+    @staticmethod
+    def margins(layer: L, size: QSizeF, look: Look) -> QMarginsF:
+        """The room that it draws in round the frame of a bare chart of that size. It must widen its clip to do so."""
+        return QMarginsF()
 
     @abstractmethod
     def paint(self, painter: QPainter, state: PaintState) -> None:

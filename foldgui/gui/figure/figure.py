@@ -118,7 +118,7 @@ class Figure(Board):
         at = drag.plot.local(event.position())
         if (at - drag.path[0]).manhattanLength() > CLICK_TOLERANCE:
             drag.moved = True
-        if drag.moved and drag.panning and not drag.plot.chart.bare:
+        if drag.moved and drag.panning and drag.plot.chart.can_zoom:
             drag.plot.pan(drag.path[-1] - at)
         elif drag.moved and drag.follower:
             self._emit(drag.follower.effect_at(at), ongoing=True)
@@ -160,6 +160,8 @@ class Figure(Board):
                 self._emit(click.effect)
                 if click.row is not None:
                     self._emit(Select(np.array([click.row]), add))
+                if click.rows is not None:
+                    self._emit(Select(click.rows, add))
                 return
         if not add and _takes_lasso(plot):  # a click on nothing is an empty lasso
             self._emit(Select(np.zeros(0, int)))
@@ -177,7 +179,7 @@ class Figure(Board):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         pointer = self._pointer(event.position())
-        if pointer and not pointer.plot.chart.bare:
+        if pointer and pointer.plot.chart.can_zoom:
             pointer.plot.zoom(WHEEL_ZOOM ** event.angleDelta().y(), pointer.at)
 
     def _hover(self, position: QPointF) -> None:

@@ -57,6 +57,7 @@ class Frame:
     y: Scale
     width: float
     height: float
+    outer: tuple[float, float] = (0.0, 0.0)  # the width and height of the whole chart
 
     def pixels(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The pixels of `x` and of `y`, each in its own shape, clipped far outside the frame."""

@@ -26,6 +26,7 @@ NARROWEST_AXIS = 30
 RIGHT_MARGIN = 18  # the last tick's text reaches into it
 DEEPEST_INDENT = 60  # of the title and the legend, which otherwise start where the frame does
 
+FEWEST_IN_LIST = 5  # units of y that a chart which scrolls keeps in sight
 LINES_ROUND_FRAME = 4  # a guess at the lines of text above and below the frame, until they are laid out
 
 
@@ -58,11 +59,14 @@ class Plot(pg.GraphicsWidget):
         self.zoomed = False  # or panned, by the user
         self.selection: np.ndarray | None = None
         self._legend = Legend((), 0, self.look)
+        self._above_frame = 0.0  # between the legend and the frame
         self._drawings: list[Drawing] = []
 
     def show_chart(self, chart: Chart, rect: QRectF, look: Look, hold: bool) -> None:
         """`hold` keeps the range as it is, for a drag that is going on."""
         if chart.x.label != self.chart.x.label or chart.y.label != self.chart.y.label:
+            self.zoomed = False
+        if chart.scrolls and full_view(chart) != full_view(self.chart):  # another list
             self.zoomed = False
         self.chart = chart
         self.look = look
@@ -87,9 +91,13 @@ class Plot(pg.GraphicsWidget):
         return Bounds(x=(left, right), y=(low, high))
 
     def _axis_margins(self, view: Bounds) -> QMarginsF:
-        """The room for the axes and their labels. There is none at the top."""
+        """The room for the axes and their labels. Only a layer asks for any at the top."""
         if self.chart.bare:
-            return QMarginsF(PADDING, 0, PADDING, PADDING)
+            y_label = self._line_height if self.chart.scrolls and self.chart.y.label else 0
+            margins = QMarginsF(PADDING + y_label, 0, PADDING, PADDING)
+            for layer in self.chart.layers:
+                margins += drawing_class(layer).margins(layer, self.size(), self.look)
+            return margins
         line = self._line_height
         texts = self._left.needed_width(*view.y, self.height() - LINES_ROUND_FRAME * line)
         y_label = line if self.chart.y.label else 0
@@ -102,9 +110,10 @@ class Plot(pg.GraphicsWidget):
         view = self._view() if self.zoomed else full_view(chart)
         margins = self._axis_margins(view)
         entries = [entry for layer in chart.layers for entry in drawing_class(layer).legend_entries(layer)]
+        self._above_frame = margins.top()
         self._legend = Legend(entries, self.width() - self._indent(margins.left()) - PADDING, self.look)
         title_height = self._line_height + 2 if chart.title else 0
-        top = TOP_PADDING + title_height + self._legend.height
+        top = TOP_PADDING + title_height + self._legend.height + margins.top()
         width = max(self.width() - margins.left() - margins.right(), SMALLEST_FRAME)
         height = max(self.height() - top - margins.bottom(), SMALLEST_FRAME)
         self.box.setAspectLocked(False)
@@ -123,14 +132,30 @@ class Plot(pg.GraphicsWidget):
     def pan(self, step: QPointF) -> None:
         """Moves the view by so many pixels."""
         frame = self.frame
+        if self.chart.scrolls:
+            self._scroll_to(step.y(), frame.height)
+            return
         self.zoomed = True
         self.box.translateBy(x=step.x() / frame.x.factor, y=step.y() / frame.y.factor)
 
     def zoom(self, factor: float, at: QPointF) -> None:
         """Multiplies both ranges, so that what is under the pixel `at` stays there."""
         frame = self.frame
+        if self.chart.scrolls:
+            factor = max(factor, min(FEWEST_IN_LIST * abs(frame.y.factor) / frame.height, 1))
+            self._scroll_to(at.y() * (1 - factor), frame.height * factor)
+            return
         self.zoomed = True
         self.box.scaleBy((factor, factor), (frame.x.linear(at.x()), frame.y.linear(at.y())))
+
+    def _scroll_to(self, top: float, height: float) -> None:
+        """Shows what is now at these pixels, as far as the ends of the list allow."""
+        first, last = full_view(self.chart).y
+        low, high = sorted(self.frame.y.linear(np.array([top, top + height])))
+        length = min(high - low, last - first)
+        low = min(max(low, first), last - length)
+        self.zoomed = length < last - first
+        self.box.setRange(yRange=(low, low + length), padding=0)
 
     def reset_zoom(self) -> None:
         self.zoomed = False
@@ -147,7 +172,7 @@ class Plot(pg.GraphicsWidget):
         top, bottom = view.y if self.chart.y.flipped else reversed(view.y)
         x = Scale.of(self.chart.x, left, right, width)
         y = Scale.of(self.chart.y, top, bottom, height)
-        return Frame(x, y, width, height)
+        return Frame(x, y, width, height, outer=(self.width(), self.height()))
 
     def local(self, on_scene: QPointF) -> QPointF:
         """A position on the scene, in the frame's pixels."""
@@ -200,17 +225,18 @@ class Plot(pg.GraphicsWidget):
         painter.setFont(self.look.font(TITLE_SIZE, bold=True))
         title_box = QRectF(indent, TOP_PADDING / 2, self.width() - indent, line + 2)
         _write(painter, title_box, chart.title, Qt.AlignmentFlag.AlignVCenter)
+        painter.setFont(self.look.font(TEXT_SIZE))
         if not chart.bare:
-            painter.setFont(self.look.font(TEXT_SIZE))
             x_box = QRectF(inner.left(), self.height() - line - 1, inner.width(), line)
             _write(painter, x_box, chart.x.label, Qt.AlignmentFlag.AlignCenter)
+        if not chart.bare or chart.scrolls:
             painter.save()
             painter.rotate(-90)
             y_box = QRectF(-inner.bottom() - line, 2, inner.height() + 2 * line, line)
             _write(painter, y_box, chart.y.label, Qt.AlignmentFlag.AlignCenter)
             painter.restore()
         painter.save()
-        painter.translate(indent, inner.top() - self._legend.height)
+        painter.translate(indent, inner.top() - self._above_frame - self._legend.height)
         self._legend.paint(painter)
         painter.restore()
 

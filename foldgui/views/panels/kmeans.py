@@ -16,6 +16,7 @@ from foldgui.views import style
 from foldgui.views.effects import Change, Edit, Effect, Select
 from foldgui.views.panels import parts
 from foldgui.views.panels.maps import Mesh
+from foldgui.views.panels.tree import TREE
 from foldgui.views.picture import Axis, Button, Chart, Gallery, Layer, Line, Picture, Points, Rule
 from foldgui.views.scene import PanelPlan, Scene, View
 
@@ -142,15 +143,16 @@ def spaces(scene: Scene[FourSpacesResult, Settings]) -> Picture:
 _MAIN = ("k", "init", "scale")
 PANEL = PanelPlan(
     name="kmeans",
-    title=mark("k-means"),
+    title=mark("Clusters"),
     options=Settings,
     manual="kmeans",
     views=(
-        View(name="clusters", title=mark("Clusters"), analysis=KMeans, draw=clusters, sight=_MAIN),
+        View(name="clusters", title=mark("k-means"), analysis=KMeans, draw=clusters, sight=_MAIN),
         View(name="steps", title=mark("Step by step"), analysis=KMeansSteps, draw=steps, sight=("step", "k", "init")),
         View(name="elbow", title=mark("Choose k"), analysis=ChooseK, draw=elbow, sight=("most_k", "k", "scale")),
         View(name="centres", title=mark("Centres"), analysis=KMeans, draw=centres, sight=_MAIN),
         View(name="classes", title=mark("Against classes"), analysis=KMeans, draw=classes, sight=_MAIN),
         View(name="spaces", title=mark("Four spaces"), analysis=FourSpaces, draw=spaces, sight=("k", "init")),
+        TREE,
     ),
 )

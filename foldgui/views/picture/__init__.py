@@ -6,13 +6,15 @@ Views make pictures on worker threads. The screen, exported figures and reports 
 """
 
 from foldgui.views.picture.chart import Button, Chart, Picture
+from foldgui.views.picture.dendrogram import Dendrogram, Groups
 from foldgui.views.picture.layer import Bounds, Layer, Numbers
 from foldgui.views.picture.layers import MANY_POINTS, Area, Bars, Gallery, Heat, Labels, Line, Points, Rule, Span
-from foldgui.views.picture.scales import Axis, Colour, Ramp, Range, extent
+from foldgui.views.picture.scales import PALETTE_SIZE, Axis, Colour, Ramp, Range, extent
 from foldgui.views.picture.table import numbers_behind
 
 __all__ = [
     "MANY_POINTS",
+    "PALETTE_SIZE",
     "Area",
     "Axis",
     "Bars",
@@ -20,7 +22,9 @@ __all__ = [
     "Button",
     "Chart",
     "Colour",
+    "Dendrogram",
     "Gallery",
+    "Groups",
     "Heat",
     "Labels",
     "Layer",

@@ -25,6 +25,11 @@ class Chart:
     turn: Callable[[float, float], Effect] | None = None  # a drag, in pixels from where it began
     stroke: Callable[[np.ndarray], Effect] | None = None  # a drawn (points, 2) path
     paint: Callable[[float, float], Sequence[float]] | None = None  # the features' values at x, y
+    scrolls: bool = False  # it is a list: even if bare it zooms and pans, but only along y and within its ends
+
+    @property
+    def can_zoom(self) -> bool:
+        return self.scrolls or not self.bare
 
     @property
     def is_filled(self) -> bool:

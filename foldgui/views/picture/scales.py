@@ -9,6 +9,7 @@ Colour = int | str  # a class's index in the palette, or "ink", "soft" or "accen
 Range = tuple[float, float]  # low and high
 
 RAMP_STEPS = 256
+PALETTE_SIZE = 10  # the colours of classes repeat after so many
 
 
 @dataclass(frozen=True)
