@@ -98,7 +98,8 @@ class Clustering(Result):
     def _agreement_sentence(self) -> str:
         if (agreement := self.agreement()) is None:
             return ""
-        return tr("Agreement with the classes (adjusted Rand index): {value:.2f}.", value=agreement)
+        rounded = round(agreement, 2) or 0.0  # never -0.00
+        return tr("Agreement with the classes (adjusted Rand index): {value:.2f}.", value=rounded)
 
     def centre_table(self) -> Table:
         head: Table = [(tr("Cluster"), np.arange(self.k) + 1), (tr("Rows"), self.sizes)]

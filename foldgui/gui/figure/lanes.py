@@ -18,6 +18,7 @@ NAMES_SHARE = 0.2  # of the width, at most
 COLUMN_TREE_SHARE = 0.1  # of the height
 COLUMN_NAMES_SHARE = 0.2  # of the height, at most
 NAME_SIZES = (SMALL_TEXT_SIZE, 10, 9, 8)  # tried in turn until each name has room; smaller ones cannot be read
+SMALLEST_ON_PAPER = 7  # about 5 points, the least that journals take
 LINE_SPACING = 1.05  # times the size of the type
 
 # These grow with the look's zoom.
@@ -29,9 +30,13 @@ CUT_LABEL_HEIGHT = 22
 SIDE_MARGIN = 8
 
 
+def name_sizes(look: Look) -> tuple[int, ...]:
+    return (*NAME_SIZES, SMALLEST_ON_PAPER) if look.vector else NAME_SIZES
+
+
 def name_size(room: float, look: Look) -> int | None:
     """The largest type for names that are `room` pixels apart."""
-    return next((size for size in NAME_SIZES if size * LINE_SPACING * look.zoom <= room), None)
+    return next((size for size in name_sizes(look) if size * LINE_SPACING * look.zoom <= room), None)
 
 
 def margins(layer: Dendrogram, size: QSizeF, look: Look) -> QMarginsF:

@@ -74,7 +74,7 @@ class Plot(pg.GraphicsWidget):
         self.setGeometry(rect)
         self._bottom.configure(chart.x, look, longest_name=rect.width())
         self._left.configure(chart.y, look, longest_name=rect.width() / 3)
-        if not hold:
+        if not hold or chart.scrolls:  # whose range no drag changes, though its legend may
             self._arrange()
         self.update()
 

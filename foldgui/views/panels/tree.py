@@ -57,6 +57,8 @@ def _remarks(result: HierarchicalResult, heat: HeatMap) -> str:
     """Says where the picture is not just the table."""
     n_rows = len(result.rows)
     remarks = []
+    if result.hierarchy.is_of_centres:
+        remarks.append(tr("The heat map shows each row as its centre."))
     if n_rows > MANY_ROWS:
         remarks.append(tr("Rows that share a line of the heat map are averaged."))
     if (run := int(heat.column_edges[1])) > 1:

@@ -30,7 +30,7 @@ SELECTED_GROWTH = 1
 
 MOST_CLUSTER_ENTRIES = PALETTE_SIZE  # past them the colours repeat, and a legend tells nothing
 CLASS_SAMPLES = 12  # of the rows that share a line; they lie side by side, so the strip shows the classes' shares
-UNSELECTED_OPACITY = 0.35
+UNSELECTED_OPACITY = 0.5
 WASH_OPACITY = 0.14
 TICK_CROWDING = 0.7  # of the usual spacing, as heights are short numbers on a short axis
 
@@ -219,10 +219,13 @@ class DendrogramDrawing(Drawing[Dendrogram]):
         lane = self.lanes.names
         size = self._name_size or SMALL_TEXT_SIZE
         for place, name in enumerate(self._names, self._first):
+            middle = self.frame.y.pixel(place + 0.5)
+            if min(middle, self.frame.height - middle) < size * self.look.zoom / 2:  # the frame would cut it
+                continue
             is_selected = selected is not None and bool(selected[place])
             painter.setFont(self.look.font(size, bold=is_selected))
             painter.setPen(self.look.colour("ink" if is_selected or selected is None else "soft"))
-            _write(painter, lane.left(), self.frame.y.pixel(place + 0.5), lane.width(), name)
+            _write(painter, lane.left(), middle, lane.width(), name)
 
     def _paint_column_tree(self, painter: QPainter, room: float) -> None:
         tree = self.layer.heat.column_tree
@@ -256,7 +259,11 @@ class DendrogramDrawing(Drawing[Dendrogram]):
             _write_centred(painter, self.lanes.heat.center().x(), top, count)
             return
         step = 1 if size else math.ceil(2 * metrics.height() / spacing)
-        painter.setFont(look.font(size or SMALL_TEXT_SIZE))
+        longest = max(names, key=metrics.horizontalAdvance)
+        for smaller in (one for one in lanes.name_sizes(look) if one <= (size or SMALL_TEXT_SIZE)):
+            painter.setFont(look.font(smaller))
+            if QFontMetricsF(painter.font()).horizontalAdvance(longest) <= room - gap:
+                break
         painter.save()
         painter.rotate(90)
         for name, middle in list(zip(names, middles))[step // 2 :: step]:
