@@ -46,11 +46,8 @@ def rightful_refusal(analysis, x, y):
     """The name of the Problem that the manual promises for a small table, or None where it promises a result."""
     model = getattr(analysis, "model", None)
     holds_rows_out = analysis.family in ("merge", "fold-merge", "consistency") or analysis.name in ("chain", "truer")
-    only_classifies = (
-        analysis.family in ("svm", "gradient-svm", "fold-merge", "consistency", "lda") or model == "support"
-    )
-    only_classifies = only_classifies and analysis.name != "mercer"
-    predicts = only_classifies or analysis.family in ("knn", "pls")
+    only_classifies = analysis.family in ("gradient-svm", "fold-merge", "consistency", "lda") or model == "support"
+    predicts = only_classifies or (analysis.family in ("knn", "pls", "svm") and analysis.name != "mercer")
     is_numeric = y is not None and y.dtype.kind == "f"
     least_rows = {"fold-merge": 4, "pca": 2, "outliers": 2}.get(analysis.family, 3 if holds_rows_out else 1)
     reasons = {

@@ -1,4 +1,4 @@
-"""Tuning the SVM: its cross-validated accuracy over a grid of C and gamma."""
+"""Tuning the SVM: its cross-validated accuracy, or R², over a grid of C and gamma."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -16,9 +16,9 @@ from foldgui.methods.estimates import Estimate
 from foldgui.methods.predictions import Predictions
 from foldgui.methods.split_notes import split_notes
 from foldgui.methods.splitters import CrossValidation
-from foldgui.methods.svm import SvmModel
+from foldgui.methods.svm import SvmModel, SvrModel
 from foldgui.methods.svm_grid import CS, Cell, SvmGrid, searched
-from foldgui.methods.validation import class_notes, on_test_rows
+from foldgui.methods.validation import on_test_rows, target_notes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +33,7 @@ class SvmSearch(SvmSettings, Analysis["SvmSearchResult"]):
     def compute(self, data: Dataset, progress: Progress) -> "SvmSearchResult":
         """A partial result follows each cell; those still to come are NaN."""
         space = self.space(data, stage(progress, 0, 0), needs_target=True)
-        notes = (*space.notes, *class_notes(space), *split_notes(space))
+        notes = (*space.notes, *target_notes(space), *split_notes(space))
         for grid in searched(space, self.learner(), CrossValidation(seed=self.seed), progress):
             result = SvmSearchResult(analysis=self, notes=notes, space=space, search=grid)
             progress(len(grid.cells) / grid.scores.size, result)
@@ -69,7 +69,7 @@ class SvmSearchResult(Predictor):
         gamma = {} if self.analysis.kernel == "linear" else {"gamma": float(self.gammas[cell.row])}
         return {"c": float(self.cs[cell.column]), **gamma}
 
-    def final_model(self, progress: Progress = silent) -> SvmModel:
+    def final_model(self, progress: Progress = silent) -> SvmModel | SvrModel:
         return self._once("model", lambda: self.best.learner().fit(self.space.training, progress))
 
     def held_out(self, progress: Progress = silent) -> Predictions:
@@ -86,7 +86,13 @@ class SvmSearchResult(Predictor):
     def finding(self) -> str:
         best = self.best
         setting = f"C = {best.c:g}" if best.kernel == "linear" else f"C = {best.c:g}, γ = {best.gamma:g}"
-        peak = tr("The grid peaks at {setting}, with {score:.1%}.", setting=setting, score=self.grid[self.search.best])
+        score = self.grid[self.search.best]
+        if self.space.target.levels:
+            peak = tr("The grid peaks at {setting}, with {score:.1%}.", setting=setting, score=score)
+        else:
+            peak = tr(
+                "The grid peaks at {setting}, with R² {score}.", setting=setting, score=f"{score:.3f}".replace("-", "−")
+            )
         if not self.search.is_complete:
             return sentences(tr("Searching."), peak)
         is_on_edge = self.search.is_best_on_edge and self.performance.beats_guessing

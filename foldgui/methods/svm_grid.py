@@ -67,13 +67,16 @@ class SvmGrid:
         return Estimate.of_best(candidates, self.balanced)
 
 
+def is_balanced(space: Space, learner: SvmLearner) -> bool:
+    """Whether scores are: if the learner's class weights are, or the classes are not. R² never is."""
+    return bool(space.training.n_classes) and (learner.balanced or space.is_imbalanced)
+
+
 def searched(space: Space, learner: SvmLearner, splitter: Splitter, progress: Progress) -> Iterator[SvmGrid]:
-    """The grid after each cell. Its scores are balanced if the learner's weights are, or the classes are not."""
+    """The grid after each cell."""
     automatic = scale_gamma(space.x)
     gammas = np.clip([float(f"{gamma:.2g}") for gamma in automatic * GAMMA_FACTORS], *GAMMA_LIMITS)
-    grid = SvmGrid(
-        np.array([1.0]) if learner.kernel == "linear" else gammas, learner.balanced or space.is_imbalanced, {}
-    )
+    grid = SvmGrid(np.array([1.0]) if learner.kernel == "linear" else gammas, is_balanced(space, learner), {})
     quiet = stage(progress, 0, 0)
     splits = splitter.split(space, quiet)
     is_small = space.x.size <= MOST_CELLS_HELD

@@ -34,7 +34,7 @@ AWKWARD = {
 NOTHING_TO_DRAW = {
     "three rows": {"merge/residuals": "no_residuals"},
     "no target": {"kmeans/classes": "no_target"},
-    "amounts": {"kmeans/classes": "no_target"},
+    "amounts": {"kmeans/classes": "no_target", "svm/lift": "needs_classes"},
     "all constant": {"merge/residuals": "no_residuals"},
     "colour images": {"merge/residuals": "no_residuals"},
 }

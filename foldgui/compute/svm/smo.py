@@ -1,8 +1,8 @@
 """The SVM dual on a working set whose kernel matrix is in memory.
 
-The unknowns are w = y·α, each between `low` and `high`, with a fixed sum. The negative gradient is y - Kw,
-which is also the bias that would put each row on its margin. The dual is solved when no row that can rise
-has a greater negative gradient than a row that can fall.
+The unknowns are w, which for classes is y·α, each between `low` and `high`, with a fixed sum. The negative
+gradient is y - Kw, which is also the bias that would put each row on its margin. The dual is solved when no row
+that can rise has a greater negative gradient than a row that can fall.
 
 `kernel` has the shape (size, size), and the vectors have the shape (size,).
 """

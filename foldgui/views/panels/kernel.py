@@ -42,7 +42,7 @@ def lift(scene: Scene[SvmResult, LiftOptions]) -> Picture:
         sentence = tr(
             "This kernel's own space cannot be drawn, so the height is the decision value for the class {name}; "
             "the plane is at 0.",
-            name=space.target.levels[result.model.classes[-1]],
+            name=space.target.levels[lifted.upper_class],
         )
     if lifted.n_astray:
         parting = tr("The plane leaves {n:,} of {rows:,} rows on the wrong side.", n=lifted.n_astray, rows=len(space.x))

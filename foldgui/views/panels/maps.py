@@ -18,10 +18,11 @@ from foldgui.data.matrix import n_encoded
 from foldgui.project.work import Work
 from foldgui.views import style
 from foldgui.views.panels.parts import MOST_UNLIKE
-from foldgui.views.picture import Area, Layer, Line, Range, extent
+from foldgui.views.picture import Area, Layer, Line, Points, Range, extent
 from foldgui.views.scene import Query, Scene, number_columns
 
 ROOM = 1.12  # a mesh is this much wider than its points
+MOST_BOLD_RINGS = 150  # more would hide the points
 LEAST_MARGIN = 1e-9  # so that a cell on the boundary still belongs to its winner
 
 
@@ -95,6 +96,10 @@ class Mesh:
         ]
 
 
+def support_rings(xy: np.ndarray, name: str) -> Points:
+    return Points(xy, style.INK, [name], marker="ring", size=style.SMALL, faint=len(xy) > MOST_BOLD_RINGS)
+
+
 @dataclass(frozen=True, kw_only=True)
 class PlaneOptions(Settings):
     """Which plane to map when the data have more than two columns."""
@@ -129,8 +134,8 @@ _REMARKS = {
     "components": mark("This model was fitted anew on the two components that are drawn."),
     "columns": mark("This model was fitted anew on the two columns that are drawn."),
 }
-# Each data set's last pair of columns, by family of analyses: results are shared by the identity of their data.
-_pairs: WeakKeyDictionary[Dataset, dict[str, Dataset]] = WeakKeyDictionary()
+# Each data set's last choice of columns, by family of analyses: results are shared by the identity of their data.
+_narrowed: WeakKeyDictionary[Dataset, dict[str, Dataset]] = WeakKeyDictionary()
 
 
 def _plane_kind(work: Work, options: PlaneOptions) -> str:
@@ -153,11 +158,16 @@ def drawn_query(analysis: Analysis[Result], work: Work, options: PlaneOptions) -
         return Query(analysis, work.data)
     offered = number_columns(work.data)
     names = list(dict.fromkeys(name for name in (options.column_x, options.column_y, *offered) if name in offered))[:2]
-    pairs = _pairs.setdefault(work.data, {})
-    pair = pairs.get(analysis.family)
-    if pair is None or [column.name for column in pair.features] != names:
-        pair = pairs[analysis.family] = work.data.with_features(map(str, names))
-    return Query(analysis.as_kind(type(analysis), fold=None), pair)
+    return columns_query(analysis, work.data, list(map(str, names)))
+
+
+def columns_query(analysis: Analysis[Result], data: Dataset, names: list[str]) -> Query:
+    """The model on these features alone, with no fold."""
+    by_family = _narrowed.setdefault(data, {})
+    narrow = by_family.get(analysis.family)
+    if narrow is None or [column.name for column in narrow.features] != names:
+        narrow = by_family[analysis.family] = data.with_features(names)
+    return Query(analysis.as_kind(type(analysis), fold=None), narrow)
 
 
 def is_full_model(scene: Scene[Result, PlaneOptions]) -> bool:
@@ -171,5 +181,9 @@ def drawn_remark(scene: Scene[Result, PlaneOptions]) -> str:
 
 
 def drawn_notes(scene: Scene[Result, PlaneOptions]) -> Notes:
+    return without_own_fold(scene.result.notes, is_full_model(scene))
+
+
+def without_own_fold(notes: Notes, is_full: bool) -> Notes:
     """A fold that was made only for the picture is told of in the remark, and is not the user's to remove."""
-    return tuple(note for note in scene.result.notes if note.name != "folded" or is_full_model(scene))
+    return tuple(note for note in notes if note.name != "folded" or is_full)

@@ -1,35 +1,42 @@
 """The SVM panel: the exact solver, the gradient trainer, and the kernel explained."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from foldgui.analyses.gradient_svm import GradientResult, GradientSvm
 from foldgui.analyses.mercer import Mercer
-from foldgui.analyses.svm import SupportOnly, SupportOnlyResult, Svm, SvmResult
+from foldgui.analyses.svm import SupportOnly, SupportOnlyResult, Svm, SvmResult, is_regression
 from foldgui.analyses.svm_search import SvmSearch, SvmSearchResult
 from foldgui.base.progress import Progress
 from foldgui.base.text import mark, tr
 from foldgui.methods.space import Space
-from foldgui.methods.svm import SvmModel
+from foldgui.methods.svm import SvmModel, SvrModel
 from foldgui.methods.svm_grid import Cell
 from foldgui.project.work import Work
 from foldgui.views import style
 from foldgui.views.effects import Change, Effect, Open
-from foldgui.views.panels import maps, parts
+from foldgui.views.panels import maps, parts, tube
 from foldgui.views.panels.kernel import LiftOptions, lift, mercer
 from foldgui.views.panels.maps import PLANE_OPTIONS, Mesh
-from foldgui.views.picture import Axis, Button, Chart, Heat, Layer, Line, Picture, Points, Ramp, Rule
+from foldgui.views.picture import Axis, Button, Chart, Heat, Layer, Line, Picture, Ramp, Rule
 from foldgui.views.scene import PanelPlan, Query, Scene, View
-
-Options = LiftOptions
 
 MAP_WORK = 3e7  # products for one map, so that it follows a slider
 COLOURED_SCORES = 0.15  # below the best cell, that the colours tell apart
 
 
+@dataclass(frozen=True, kw_only=True)
+class Options(tube.TubeOptions, LiftOptions):
+    pass
+
+
 def _mapped(kind: type[Svm | SupportOnly], work: Work, options: Options) -> Query:
-    return maps.drawn_query(work.analysis(kind), work, options)
+    analysis: Svm | SupportOnly = work.analysis(kind)
+    if is_regression(work.data):
+        return tube.drawn_query(analysis, work, options)
+    return maps.drawn_query(analysis, work, options)
 
 
 def _map(space: Space, model: SvmModel, aspect: float, progress: Progress) -> tuple[Mesh, list[Layer]]:
@@ -48,43 +55,55 @@ def _map(space: Space, model: SvmModel, aspect: float, progress: Progress) -> tu
     return mesh, mesh.regions(winners, margins, model.classes, bands=True)
 
 
-def _rings(xy: np.ndarray, name: str) -> Points:
-    return Points(xy, style.INK, [name], marker="ring", size=style.SMALL, faint=len(xy) > 150)
+def _full_model_button(result: SvmResult, is_drawn: bool) -> Button:
+    return parts.predict_button(result) if is_drawn else Button(tr("See the full model"), Change({}, view="scores"))
 
 
 def boundary(scene: Scene[SvmResult, Options]) -> Picture:
     result = scene.result
-    space = result.space
-    mesh, layers = _map(space, result.model, scene.aspect, scene.progress)
+    if isinstance(result.model, SvrModel):
+        return Picture(
+            [tube.chart(result.space, result.model, scene.progress)],
+            tube.drawn_remark(scene.work),
+            tube.drawn_notes(scene),
+            buttons=[_full_model_button(result, tube.is_full_model(scene.work))],
+            automatic={"gamma": result.gamma},
+        )
+    return Picture(
+        [_boundary_chart(scene, result.model)],
+        maps.drawn_remark(scene),
+        maps.drawn_notes(scene),
+        buttons=[_full_model_button(result, maps.is_full_model(scene))],
+        automatic={"gamma": result.gamma},
+    )
+
+
+def _boundary_chart(scene: Scene[SvmResult, Options], model: SvmModel) -> Chart:
+    space = scene.result.space
+    mesh, layers = _map(space, model, scene.aspect, scene.progress)
 
     def hover(index: int) -> str:
-        (winner,), (margin,) = result.model.predict_with_margin(space.vectors(np.array([index])))
+        (winner,), (margin,) = model.predict_with_margin(space.vectors(np.array([index])))
         is_right = winner == space.target.values[space.all_rows[index]]
         return tr(
             "Distance from the boundary: {margin:.3g} margins\nWeight α: {weight:.4g}",
             margin=margin if is_right else -margin,
-            weight=result.model.alphas[index] if index < len(space.x) else 0,
+            weight=model.alphas[index] if index < len(space.x) else 0,
         )
 
     points = parts.plane_points(space, scene.progress, hover)
-    layers += [points, _rings(points.xy[result.model.machine.support], tr("Support vector"))]
-    to_full_model = Button(tr("See the full model"), Change({}, view="scores"))
-    return Picture(
-        [parts.plane_chart(space, layers, mesh.spans, paint=space.data is scene.data)],
-        maps.drawn_remark(scene),
-        maps.drawn_notes(scene),
-        buttons=[parts.predict_button(result) if maps.is_full_model(scene) else to_full_model],
-        automatic={"gamma": result.gamma},
-    )
+    layers += [points, maps.support_rings(points.xy[model.machine.support], tr("Support vector"))]
+    return parts.plane_chart(space, layers, mesh.spans, paint=space.data is scene.data)
 
 
 def scores(scene: Scene[SvmResult, Options]) -> Picture:
     result = scene.result
     held_out = result.held_out(scene.progress)
-    charts = [
-        *parts.confusion_charts(result.space, held_out),
-        parts.mistakes_chart(result.space, held_out, scene.progress),
-    ]
+    if held_out.n_classes:
+        mistakes = parts.mistakes_chart(result.space, held_out, scene.progress)
+        charts = [*parts.confusion_charts(result.space, held_out), mistakes]
+    else:
+        charts = [parts.predicted_chart(held_out), parts.residuals_chart(held_out)]
     return Picture(charts, columns=2, buttons=[parts.predict_button(result)], automatic={"gamma": result.gamma})
 
 
@@ -101,11 +120,12 @@ def search(scene: Scene[SvmSearchResult, Options]) -> Picture:
     taken = next((Cell(row, column) for row, column in np.argwhere(is_taken)), None)
     best = float(result.grid[result.search.best])
     measure = tr("Balanced accuracy") if result.search.balanced else tr("Accuracy")
-    ramp = Ramp(max(float(np.nanmin(result.grid)), best - COLOURED_SCORES), best, measure, form=".1%")
+    measure, form = (measure, ".1%") if result.space.target.levels else ("R²", ".3f")
+    ramp = Ramp(max(float(np.nanmin(result.grid)), best - COLOURED_SCORES), best, measure, form=form)
     x = Axis("C", names=[f"{c:g}" for c in result.cs])
     y = Axis(names=[""]) if is_linear else Axis(tr("Gamma"), names=[f"{gamma:g}" for gamma in result.gammas])
     return Picture(
-        [Chart([Heat(result.grid, ramp, ".1%", taken, pick)], x, y)],
+        [Chart([Heat(result.grid, ramp, form, taken, pick)], x, y)],
         hint=tr("Click a cell to take it."),
         buttons=[Button(tr("Take the best"), pick(*result.search.best))],
         automatic={"gamma": float(gamma)},
@@ -115,20 +135,23 @@ def search(scene: Scene[SvmSearchResult, Options]) -> Picture:
 def merged(scene: Scene[SupportOnlyResult, Options]) -> Picture:
     result = scene.result
     space = result.svm.space
-    xy = space.plane(scene.progress).xy
     sides = [
         (tr("All rows"), result.svm.model, np.arange(len(space.x))),
         (tr("Only the support vectors"), result.refitted, result.svm.model.support),
     ]
     charts = []
     for title, model, indices in sides:
+        if isinstance(model, SvrModel):
+            charts.append(tube.chart(space, model, scene.progress, indices, title))
+            continue
         mesh, layers = _map(space, model, scene.aspect / 2.15, scene.progress)  # half the width, less a second axis
-        points = parts.coloured(xy[indices], space.rows[indices], space.target)
+        points = parts.coloured(space.plane(scene.progress).xy[indices], space.rows[indices], space.target)
         charts.append(parts.plane_chart(space, [*layers, points], mesh.spans, title=title))
+    has_tubes = is_regression(scene.data)
     return Picture(
         charts,
-        maps.drawn_remark(scene),
-        maps.drawn_notes(scene),
+        tube.drawn_remark(scene.work) if has_tubes else maps.drawn_remark(scene),
+        tube.drawn_notes(scene) if has_tubes else maps.drawn_notes(scene),
         buttons=[Button(tr("Open them as the data"), Open(result.dataset))],
         automatic={"gamma": result.svm.gamma},
     )
@@ -155,7 +178,7 @@ def _hyperplane_chart(scene: Scene[GradientResult, Options]) -> Chart:
     codes = np.array([result.learner.negative, result.learner.positive])
     layers = mesh.regions((values > 0).astype(int), np.abs(values), codes, bands=True)
     layers.append(parts.coloured(xy, space.rows, space.target))
-    layers.append(_rings(xy[result.inside_margin], tr("On or inside the margin")))
+    layers.append(maps.support_rings(xy[result.inside_margin], tr("On or inside the margin")))
     if result.analysis.exact:
         exact = mesh.level(result.optimum().values(cells))
         layers.append(Line.through(exact, style.SPECIAL, name=tr("Exact"), dashed=True, width=style.BOLD))
@@ -181,7 +204,7 @@ def _objective_chart(result: GradientResult) -> Chart:
     return Chart(layers, x, Axis(tr("Objective"), log=True), weight=0.5)
 
 
-_KERNEL = ("kernel", "c", "gamma", "degree")
+_KERNEL = ("kernel", "c", "epsilon", "gamma", "degree")
 PANEL = PanelPlan[Options](
     name="svm",
     title=mark("SVM"),
@@ -194,7 +217,7 @@ PANEL = PanelPlan[Options](
             analysis=Svm,
             query=partial(_mapped, Svm),
             draw=boundary,
-            sight=(*_KERNEL, *PLANE_OPTIONS),
+            sight=(*_KERNEL, *PLANE_OPTIONS, "column"),
         ),
         View(name="scores", title=mark("Full model"), analysis=Svm, draw=scores, sight=_KERNEL),
         View(name="search", title=mark("Tune"), analysis=SvmSearch, draw=search, sight=(*_KERNEL, "class_weight")),
@@ -211,7 +234,7 @@ PANEL = PanelPlan[Options](
             analysis=SupportOnly,
             query=partial(_mapped, SupportOnly),
             draw=merged,
-            sight=(*_KERNEL, *PLANE_OPTIONS),
+            sight=(*_KERNEL, *PLANE_OPTIONS, "column"),
         ),
         View(
             name="lift",
