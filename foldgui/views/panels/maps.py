@@ -181,9 +181,5 @@ def drawn_remark(scene: Scene[Result, PlaneOptions]) -> str:
 
 
 def drawn_notes(scene: Scene[Result, PlaneOptions]) -> Notes:
-    return without_own_fold(scene.result.notes, is_full_model(scene))
-
-
-def without_own_fold(notes: Notes, is_full: bool) -> Notes:
     """A fold that was made only for the picture is told of in the remark, and is not the user's to remove."""
-    return tuple(note for note in notes if note.name != "folded" or is_full)
+    return tuple(note for note in scene.result.notes if note.name != "folded" or is_full_model(scene))

@@ -18,7 +18,7 @@ from foldgui.methods.svm import SvrModel
 from foldgui.project.work import Work
 from foldgui.views import style
 from foldgui.views.panels import maps
-from foldgui.views.picture import Area, Axis, Chart, Layer, Line, Points, extent
+from foldgui.views.picture import Area, Axis, Chart, Layer, Line, Points, Range, extent
 from foldgui.views.scene import Query, Scene, number_columns
 
 CURVE_POINTS = 400  # about one for every two pixels
@@ -78,7 +78,11 @@ def drawn_remark(work: Work) -> str:
 
 
 def drawn_notes(scene: Scene[Result, TubeOptions]) -> Notes:
-    return maps.without_own_fold(scene.result.notes, is_full_model(scene.work))
+    """What was done only for the picture is told of in the remark, and is not the user's to undo."""
+    if is_full_model(scene.work):
+        return scene.result.notes
+    done = "unused_columns" if _has_columns_to_choose(scene.data) else "folded"
+    return tuple(note for note in scene.result.notes if note.name != done)
 
 
 def chart(
@@ -118,7 +122,7 @@ def chart(
     return Chart(layers, Axis(shown.names[0], _span(xy[:, 0])), Axis(space.target.name, _span(xy[:, 1])), title)
 
 
-def _span(values: np.ndarray) -> tuple[float, float]:
+def _span(values: np.ndarray) -> Range:
     """Their extent with some room, in a unit of any size."""
     low, high = extent(values)
     room = (high - low or abs(high) or 1) * (maps.ROOM - 1) / 2
