@@ -30,6 +30,7 @@ from foldgui.data.options import ImportOptions
 from foldgui.project.destination import TABLES, destination
 from foldgui.project.file import is_project, open_project
 from foldgui.project.loading import load, load_like, notes_from, with_given_roles
+from foldgui.project.migrations import MOVED_VIEWS
 from foldgui.project.tables import write_table
 from foldgui.project.work import Work
 
@@ -253,7 +254,7 @@ def _shown(work: Work, name: str, kind: type[Analysis[Result]]) -> tuple[Analysi
     from foldgui.views.panels import VIEWS
 
     queries = {known: plan.query(view, work) for known, (plan, view) in VIEWS.items() if view.analysis is kind}
-    if (query := queries.get(name)) is None:
+    if (query := queries.get(MOVED_VIEWS.get(name, name))) is None:
         raise Problem("bad_command", "“{name}” is not one of {names}.", name=name, names=listing(queries, 20))
     return query
 

@@ -53,7 +53,8 @@ class Compare(OnData, Analysis["CompareResult"]):
         notes = [*target_notes(space), *split_notes(space)]
         splitter = CrossValidation(seed=self.seed)
         splits = splitter.split(space, quiet)
-        attempts = attempts_for(splits, try_all=self.effort == "all")
+        svm = Svm(scale=self.scale, class_weight="balanced" if space.is_imbalanced else "equal").learner()
+        attempts = attempts_for(splits, svm, try_all=self.effort == "all")
         if self.effort != "all" and len(space.x) > MOST_ROWS_FOR_SVM:
             notes.append(Problem("no_svm", "With over {n:,} rows, SVMs are left out.", n=MOST_ROWS_FOR_SVM))
         result = CompareResult(analysis=self, notes=(*space.notes, *notes), space=space, splitter=splitter, tried=())

@@ -125,19 +125,19 @@ class Classifier(Predictor):
 
     @property
     def test_score(self) -> float | None:
-        """The plain accuracy on all test rows; None without any."""
+        """The plain accuracy, or R², on all test rows; None without any."""
         return float(scores(self.tested())[0]) if len(self.space.test_rows) else None
 
     @property
     def validation_score(self) -> float | None:
-        """The plain accuracy; None for rows that a model made or picked."""
+        """The plain accuracy, or R²; None for rows that a model made or picked."""
         return None if self.space.data.is_derived else float(scores(self.validation())[0])
 
     def score_sentence(self, is_corrected: bool = False) -> str:
         """The headline, and the plain score if that is another."""
         held_out = self.held_out()
         plain = scores(held_out)[0]
-        is_same = np.isclose(plain, self.performance.value)
+        is_same = not held_out.n_classes or np.isclose(plain, self.performance.value)
         aside = "" if is_same else tr("The plain accuracy is {score:.2%}.", score=plain)
         return sentences(headline(self.performance, held_out, is_corrected=is_corrected), aside)
 

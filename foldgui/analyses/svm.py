@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from foldgui.analyses.analysis import Analysis, FollowUp
-from foldgui.analyses.predicting import Classifier, headline, prediction_table
+from foldgui.analyses.predicting import Classifier, prediction_table
 from foldgui.analyses.result import Result, Table, row_columns
 from foldgui.analyses.settings import AfterFold, device_setting, gamma_setting
 from foldgui.base.problem import Problem
@@ -213,10 +213,9 @@ class SvmResult(Classifier):
         return None if self.is_scored else self._counted()
 
     def finding(self) -> str:
-        is_corrected = bool(self.analysis.tuned)
+        score = self.score_sentence(is_corrected=bool(self.analysis.tuned))
         if isinstance(self.model, SvmModel):
-            return sentences(self.score_sentence(is_corrected=is_corrected), self._counted())
-        score = headline(self.performance, self.held_out(), is_corrected=is_corrected)
+            return sentences(score, self._counted())
         tube = tr("The tube reaches {width:.3g} to each side.", width=self.model.half_width)
         return sentences(score, self._counted(), tube)
 

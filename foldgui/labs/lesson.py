@@ -20,6 +20,7 @@ from foldgui.data.readers.files import as_utf8, opened
 from foldgui.data.samples import SAMPLES
 from foldgui.project.lab_progress import Answer, AnswerKey
 from foldgui.project.loading import SAMPLE, load
+from foldgui.project.migrations import MOVED_VIEWS
 from foldgui.project.work import Work, work_on
 from foldgui.views.panels import VIEWS
 
@@ -199,7 +200,7 @@ def _add_command(step: LabStep, command: str, rest: str) -> None:
         case "data":
             step.data = _one_of(rest, [SAMPLE + name for name in SAMPLES])
         case "show":
-            step.show = _one_of(rest, VIEWS)
+            step.show = _one_of(MOVED_VIEWS.get(rest, rest), VIEWS)
         case "set":
             path, _, text = (part.strip() for part in rest.partition("="))
             analysis, spec, value = _setting(path, text, [*ANALYSES, _FOLD])

@@ -61,8 +61,8 @@ class Validated(NamedTuple):
     predictions: Predictions
 
 
-def attempts_for(splits: Splits, try_all: bool) -> list[Attempt]:
-    """From the cheapest, which is also the order in which ties are settled."""
+def attempts_for(splits: Splits, svm: SvmLearner, try_all: bool) -> list[Attempt]:
+    """From the cheapest, which is also the order in which ties are settled. `svm` has all but a kernel and a C."""
     data = splits.space.data
     training = splits.space.training
     is_tuned = try_all or len(training.x) <= MOST_ROWS_TUNED
@@ -71,7 +71,7 @@ def attempts_for(splits: Splits, try_all: bool) -> list[Attempt]:
     for learner in _linear_learners(training, splits.fewest_fitted):
         attempts += [Attempt(steps, None, learner) for steps in preparations]
     folds = _folds(training, try_all)
-    for learners in _dear_learners(training, splits.fewest_fitted, is_tuned, try_all):
+    for learners in _dear_learners(splits, svm, is_tuned, try_all):
         is_linear = isinstance(learners[0], SvmLearner) and learners[0].kernel == "linear"
         for fold in [None] if is_linear else [*folds, None]:  # a linear fold adds little to a linear model
             for steps in preparations if is_tuned else preparations[:1]:
@@ -101,13 +101,14 @@ def _linear_learners(training: Training, n_fitted: int) -> list[Learner]:
     return [LdaForEverySize(sizes=sizes_for(training), equal_priors=training.is_imbalanced), pls]
 
 
-def _dear_learners(training: Training, n_fitted: int, is_tuned: bool, try_all: bool) -> list[list[Learner]]:
+def _dear_learners(splits: Splits, svm: SvmLearner, is_tuned: bool, try_all: bool) -> list[list[Learner]]:
     """For each method, its learners. One that is not known here takes part on its defaults."""
-    methods: list[list[Learner]] = [[KnnForEveryK(k=min(MOST_K, n_fitted))]]
+    training = splits.space.training
+    methods: list[list[Learner]] = [[KnnForEveryK(k=min(MOST_K, splits.fewest_fitted))]]
     if try_all or len(training.x) <= MOST_ROWS_FOR_SVM:
         for kernel, cs in (("linear", LINEAR_CS), ("rbf", RBF_CS)):
             tried = cs if is_tuned else cs[:1]
-            methods.append([SvmLearner(kernel=kernel, c=c, balanced=training.is_imbalanced) for c in tried])
+            methods.append([replace(svm, kernel=kernel, c=c) for c in tried])
     methods += [[kind()] for kind in LEARNERS.kinds() if kind not in (Knn, SvmLearner, LdaLearner)]
     return [learners for learners in methods if training.n_classes or learners[0].predicts_numbers]
 

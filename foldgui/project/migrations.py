@@ -9,6 +9,10 @@ from typing import Any
 
 Json = dict[str, Any]
 
+# Where each view of an earlier release is now, as "panel/view". Lab files and the command line follow it too.
+MOVED_VIEWS = {"merge/beside": "fold-merge/generated", "merge/residuals": "fold-merge/residuals"}
+MOVED_PANELS = {"merge": "fold-merge"}
+
 
 def _from_1(document: Json) -> None:
     document["student"] = ""
@@ -132,6 +136,22 @@ def _from_3(document: Json) -> None:
         document["recipe"]["edits"].append({"name": "with_log", "arguments": [shifted, True, 1]})
     for edit in document["recipe"]["edits"]:
         edit["memo"] = []
+    _follow_moved_views(document)
+
+
+def _follow_moved_views(document: Json) -> None:
+    document["shown"] = list(dict.fromkeys(MOVED_VIEWS.get(view, view) for view in document["shown"]))
+    document["titles"] = {MOVED_VIEWS.get(view, view): titles for view, titles in document["titles"].items()}
+    chosen = document["chosen_views"]
+    for old, new in MOVED_VIEWS.items():
+        panel, view = old.split("/")
+        if chosen.get(panel) == view:
+            del chosen[panel]
+            chosen.setdefault(*new.split("/"))
+    notes = document["notes"]
+    for old, new in MOVED_PANELS.items():
+        if text := notes.pop(old, ""):
+            notes[new] = "\n\n".join(filter(None, [notes.get(new), text]))
 
 
 # By the version that each one takes.

@@ -26,7 +26,7 @@ SETTINGS = {
     "outliers/scatter": {"method": "lof"},
     "svm/boundary": {"c": 3.5, "plane": "columns", "column_y": "body_mass_g"},
     "svm/gradient": {"epochs": 3},
-    "merge/beside": {"model": "kmeans", "seed": 2},
+    "fold-merge/generated": {"model": "kmeans", "seed": 2},
     "chain/squares": {"orders": 7},
     "chain/refit": {"mode": "mix"},
     "fold-merge/trade-offs": {"effort": "first"},

@@ -32,11 +32,11 @@ AWKWARD = {
 }
 # Where the analysis has a result, and yet the view has nothing to show.
 NOTHING_TO_DRAW = {
-    "three rows": {"merge/residuals": "no_residuals"},
+    "three rows": {"fold-merge/residuals": "no_residuals"},
     "no target": {"kmeans/classes": "no_target"},
     "amounts": {"kmeans/classes": "no_target", "svm/lift": "needs_classes"},
-    "all constant": {"merge/residuals": "no_residuals"},
-    "colour images": {"merge/residuals": "no_residuals"},
+    "all constant": {"fold-merge/residuals": "no_residuals"},
+    "colour images": {"fold-merge/residuals": "no_residuals"},
 }
 
 
@@ -231,7 +231,7 @@ def test_merged_and_folded_rows_open_as_the_data(ui):
     ui.press("Open them as the data")
     assert (np.sum(~ui.workspace.data.test), ui.workspace.data.test.sum()) == (len(kept), 86)
     ui.press("Back to penguins")
-    ui.view("merge/beside")
+    ui.view("fold-merge/generated")
     ui.press("Open them as the data")
     assert (ui.workspace.data.name, len(ui.workspace.data), ui.workspace.unsaved) == (
         "Generated from penguins",

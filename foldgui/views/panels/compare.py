@@ -18,7 +18,22 @@ from foldgui.project.work import Work
 from foldgui.views import style
 from foldgui.views.effects import Change, Edit, Effect, PredictFile, Save, Select, Visit
 from foldgui.views.panels import curves, parts
-from foldgui.views.picture import Axis, Bars, Button, Chart, Heat, Layer, Line, Picture, Points, Ramp, Rule, extent
+from foldgui.views.picture import (
+    Area,
+    Axis,
+    Bars,
+    Button,
+    Chart,
+    Heat,
+    Labels,
+    Layer,
+    Line,
+    Picture,
+    Points,
+    Ramp,
+    Rule,
+    extent,
+)
 from foldgui.views.scene import PanelPlan, Query, Scene, View
 
 OWN_VIEWS = {"knn": "knn/sweep", "svm": "svm/scores", "lda": "folds/lda", "pls": "folds/pls"}
@@ -63,7 +78,8 @@ def ranking(scene: Scene[CompareResult, Settings]) -> Picture:
     span = parts.padded(np.r_[np.maximum(lows, np.minimum(values, -0.5)), highs, best.baseline], 0.04)
     x = Axis(tr("{measure} in validation", measure=best.measure), span, percent=best.metric != "r2")
     y = Axis(span=(-0.6, len(entries) - 0.4), names=[entry.method for entry in entries], flipped=True)
-    chart = Chart([Rule(best.baseline), _whiskers(lows, highs), points], x, y)
+    labels = Labels(points.xy, [entry.score.number(entry.score.value) for entry in entries], gap=8)
+    chart = Chart([Rule(best.baseline), _whiskers(lows, highs), points, labels], x, y)
     buttons = [parts.predict_button(result)] if result.finished else []
     if result.on_its_own(entries[0]):
         buttons.append(Button(tr("Open the best in its panel"), _opening(result, entries[0])))
@@ -128,17 +144,22 @@ def _sides(result: RocResult) -> tuple[str, str]:
     return result.positive, others[0] if len(others) == 1 else tr("Others")
 
 
+def _move_threshold(at: float) -> Effect:
+    return Change({"threshold": float(f"{at:.4g}")})
+
+
 def _threshold_chart(result: RocResult) -> Chart:
-    """The class to find stands above the axis and the rest hangs below it, each as shares of itself."""
+    """The scores of the class to find and of the rest, each as shares of itself."""
     span = extent(result.scores)
     positive, rest = _sides(result)
-    above = parts.histogram(result.scores[result.is_positive], N_BINS, span, share=True, name=brief(positive))
-    below = parts.histogram(result.scores[~result.is_positive], N_BINS, span, share=True, name=brief(rest))
-    layers: list[Layer] = [
-        above,
-        replace(below, lengths=-below.lengths, colours=style.SECOND),
-        Rule(result.threshold, colour=style.INK, move=lambda at: Change({"threshold": float(f"{at:.4g}")})),
-    ]
+    layers: list[Layer] = []
+    for name, colour, is_in in ((positive, style.MAIN, result.is_positive), (rest, style.SECOND, ~result.is_positive)):
+        bars = parts.histogram(result.scores[is_in], N_BINS, span, share=True)
+        half = (bars.places[1] - bars.places[0]) / 2
+        x = np.column_stack([bars.places - half, bars.places + half]).ravel()
+        y = bars.lengths.repeat(2)
+        layers += [Area.band(x, 0 * y, y, colour), Line(x, y, colour, brief(name), style.MEDIUM)]
+    layers.append(Rule(result.threshold, f"{result.threshold:.3g}", move=_move_threshold))
     return Chart(layers, Axis(tr("Score for {name}", name=brief(positive))), Axis(tr("Share"), percent=True))
 
 
@@ -173,7 +194,7 @@ def importance(scene: Scene[ImportanceResult, Settings]) -> Picture:
     elif space.data.positions is not None:
         along = np.repeat(values, [len(piece.columns) for piece in result.pieces])
         chart = curves.chart(space, [curves.line(space, along, style.MAIN), Rule(0, level=True)], label)
-        charts.append(replace(chart, y=Axis(label, percent=is_share)))
+        charts.append(replace(chart, y=Axis(label, parts.padded(np.r_[0, values], 0.04), percent=is_share)))
     return Picture(charts, buttons=[Button(tr("Save the table…"), Save("importance", result.table))])
 
 

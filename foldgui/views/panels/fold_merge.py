@@ -12,7 +12,7 @@ from foldgui.methods.reducers import REDUCERS
 from foldgui.project.tables import data_table
 from foldgui.views import style
 from foldgui.views.effects import Change, Effect, Open, Save
-from foldgui.views.panels import parts
+from foldgui.views.panels import merge, parts
 from foldgui.views.picture import Area, Axis, Button, Chart, Gallery, Labels, Layer, Line, Picture, Points
 from foldgui.views.scene import PanelPlan, Scene, View
 
@@ -112,5 +112,6 @@ PANEL = PanelPlan(
             draw=consistency,
             sight=("components", "kind", "scale"),
         ),
+        *merge.VIEWS,
     ),
 )

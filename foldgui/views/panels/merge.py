@@ -1,4 +1,4 @@
-"""The Merge panel."""
+"""The views of Merge, in the Fold & merge panel."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from foldgui.views import style
 from foldgui.views.effects import Open, Save
 from foldgui.views.panels import parts
 from foldgui.views.picture import Axis, Button, Chart, Gallery, Picture, Points, Rule
-from foldgui.views.scene import PanelPlan, Scene, View
+from foldgui.views.scene import Scene, View
 
 MOST_RESIDUALS = 20_000  # that are drawn
 SHOWN_IMAGES = 30
@@ -83,13 +83,7 @@ def residuals(scene: Scene[MergeResult, Settings]) -> Picture:
 
 
 _MAIN = ("model", "size", "seed")
-PANEL = PanelPlan(
-    name="merge",
-    title=mark("Merge"),
-    options=Settings,
-    manual="merge",
-    views=(
-        View(name="beside", title=mark("Real and generated"), analysis=Merge, draw=beside, sight=_MAIN),
-        View(name="residuals", title=mark("Residuals"), analysis=Merge, draw=residuals, sight=_MAIN),
-    ),
+VIEWS = (
+    View(name="generated", title=mark("Real and generated"), analysis=Merge, draw=beside, sight=_MAIN),
+    View(name="residuals", title=mark("Residuals"), analysis=Merge, draw=residuals, sight=_MAIN),
 )
