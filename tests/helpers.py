@@ -48,6 +48,7 @@ def rightful_refusal(analysis, x, y):
     holds_rows_out = analysis.family in ("merge", "fold-merge", "consistency") or analysis.name in ("chain", "truer")
     only_classifies = analysis.family in ("svm", "gradient-svm", "fold-merge", "consistency") or model == "support"
     only_classifies = only_classifies and analysis.name != "mercer"
+    only_classifies = only_classifies or (analysis.name == "differences" and analysis.by is None)
     predicts = only_classifies or analysis.family == "knn"
     is_numeric = y is not None and y.dtype.kind == "f"
     least_rows = {"fold-merge": 4, "pca": 2, "outliers": 2}.get(analysis.family, 3 if holds_rows_out else 1)

@@ -14,6 +14,7 @@ HOMES = {
     "reconstruction": "reconstruction:Reconstruction",
     "lda": "lda:Lda",
     "pls": "pls:Pls",
+    "differences": "differences:Differences",
     "kmeans": "kmeans:KMeans",
     "kmeans-steps": "kmeans_steps:KMeansSteps",
     "choose-k": "choose_k:ChooseK",

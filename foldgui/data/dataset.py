@@ -57,6 +57,7 @@ class Dataset:
     preprocessing: tuple[Preparation, ...] = ()
     grouping: Grouping = Grouping()
     dismissed_ids: tuple[str, ...] = ()  # the names of columns that the user does not want rows grouped by
+    found_columns: tuple[str, ...] = ()  # the names of those whose classes were found in the features, as clusters are
     # Rows that are left out of the fitting, and still scored in validation.
     odd_rows: tuple[int, ...] = ()  # for their features
     doubted_rows: tuple[int, ...] = ()  # for their target, so that each part of a validation must pick its own
@@ -179,10 +180,18 @@ class Dataset:
         return replace(self, columns=tuple((self._by_name | {c.name: c for c in changed}).values()))
 
     def with_added(self, name: str, rows: np.ndarray, values: np.ndarray, kind: Kind = "number") -> "Dataset":
-        """A new, ignored column with `values` at `rows`. A name that is taken gets a number."""
+        """A new, ignored column with `values` at `rows`. A name that is taken gets a number.
+
+        A category that is added so comes of an analysis, and is one of the `found_columns`.
+        """
         whole = np.full(len(self), np.nan)
         whole[rows] = values
-        return self.with_columns([Column.of_values(free_name(name, self._by_name), whole).as_kind(kind)])
+        column = Column.of_values(free_name(name, self._by_name), whole).as_kind(kind)
+        return self.with_columns([column])._marking_found(column.name, kind == "category")
+
+    def _marking_found(self, name: str, is_found: bool) -> "Dataset":
+        others = tuple(other for other in self.found_columns if other != name)
+        return replace(self, found_columns=(*others, name) if is_found else others)
 
     def with_role(self, names: Iterable[str], role: Role) -> "Dataset":
         """There is one target at most: the old one is ignored, unless it was numbers and only a doubtful guess."""
@@ -225,7 +234,8 @@ class Dataset:
         label = editing.as_label(name)
         if not len(numbers) or not label.strip():
             raise Problem("bad_setting", "A class needs a name, and at least one row.")
-        return self._with_classes(editing.with_label(self._column_for_classes(column), numbers, label))
+        classes = editing.with_label(self._column_for_classes(column), numbers, label)
+        return self._with_classes(classes)._marking_found(column, True)
 
     def with_class_from_names(self, part: name_parts.Part = name_parts.STEM, column: str = OWN_CLASSES) -> "Dataset":
         """A column of classes from a `part` of each row's ID. A new column is the target if there is none.
@@ -236,7 +246,8 @@ class Dataset:
         if self.row_names is None:
             raise Problem("no_row_names", "The rows have no names. Give the column that names them the role ID.")
         classes = name_parts.classes_from(self.row_names, part)
-        return self._with_classes(replace(classes, name=column, role=self._column_for_classes(column).role))
+        classes = replace(classes, name=column, role=self._column_for_classes(column).role)
+        return self._with_classes(classes)._marking_found(column, False)
 
     def _column_for_classes(self, name: str) -> Column:
         if not name.strip():

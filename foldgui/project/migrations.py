@@ -127,6 +127,10 @@ def _from_3(document: Json) -> None:
     data.update(grouping={"how": "auto", "column": ""}, dismissed_ids=[])
     data["preprocessing"] = []
     data.update(odd_rows=[], doubted_rows=[], is_derived=False, doubts=[], gap_codes={})
+    # The only categories that could be added were clusters.
+    added = [edit["arguments"][0] for edit in document["recipe"]["edits"] if edit["name"] == "added_columns"]
+    categories = [column["name"] for column in data["columns"] if column["kind"] == "category"]
+    data["found_columns"] = [name for name in categories if any(name in names for names in added)]
     # A logarithm added 1 to a column with zeros unasked. Scripts and Reload must now ask for that.
     if shifted := [column["name"] for column in data["columns"] if column["log_shift"] == 1]:
         document["recipe"]["edits"].append({"name": "with_log", "arguments": [shifted, True, 1]})

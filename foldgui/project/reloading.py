@@ -34,7 +34,7 @@ _UNREPEATABLE = {
 
 @dataclass(frozen=True, eq=False)
 class Reloaded:
-    work: Work  # only its data and recipe are new
+    work: Work  # only its data, its recipe and the numbers of its last selection are new
     moves: np.ndarray  # (old rows,) where each row is now, or -1
     losses: Notes  # they are among the data's notes too
 
@@ -51,7 +51,7 @@ def reloaded(old: Work, data: Dataset, progress: Progress = silent) -> Reloaded:
     fresh = replay.applied_to(start, stage(progress, 0.9, 1))
     losses = tuple(replay.losses())
     data = replace(fresh.data, notes=(*losses, *fresh.data.notes))
-    return Reloaded(replace(old, data=data, recipe=fresh.recipe), moves, losses)
+    return Reloaded(replace(old, data=data, recipe=fresh.recipe).renumbered(moves), moves, losses)
 
 
 def _read_files(old: Work, progress: Progress) -> Files:
@@ -259,7 +259,9 @@ class _Replay:
             self._notes.append(
                 Problem("edits_lost", "The file's own {names} took the place of what you added.", names=listing(taken))
             )
-        return work.with_added_columns(self._with_old_columns(work.data, names))
+        data = self._with_old_columns(work.data, names)
+        found = [name for name in self._old.data.found_columns if name in names and name not in taken]
+        return work.with_added_columns(replace(data, found_columns=(*data.found_columns, *found)))
 
     def _with_marked_rows(self, work: Work, edit: DataEdit) -> Work:
         if self._moves is None:

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
+import numpy as np
+
 from foldgui.analyses import ANALYSES
 from foldgui.analyses.analysis import Analysis
+from foldgui.analyses.compared import SELECTION
 from foldgui.analyses.result import Result
 from foldgui.analyses.settings import Folding
 from foldgui.base.problem import Problem
@@ -57,7 +60,10 @@ class Work:
         """The analysis of that class or name, as it is set up. A fold that knows the target is only for models."""
         kind = ANALYSES[kind] if isinstance(kind, str) else kind
         is_unfit = FOLDS.kind(self.fold.fold_kind).needs_target and not getattr(kind, "predicts", False)
-        return taken_from({**self.settings.get(kind.family, {}), **({} if is_unfit else self.fold.values())}, kind)
+        values = {**self.settings.get(kind.family, {}), **({} if is_unfit else self.fold.values())}
+        if linked := getattr(kind, "linked", None):  # it takes some of its settings from other analyses
+            values |= linked(values, self.analysis)
+        return taken_from(values, kind)
 
     def options_of(self, panel: str, kind: type[S]) -> S:
         """A panel's options. Those that make no sense, as in a damaged project, fall back to the defaults."""
@@ -72,6 +78,18 @@ class Work:
         own = {name: value for name, value in values.items() if name not in of_fold}
         settings = _updated(self.settings, ANALYSES[analysis].family, own) if own else self.settings
         return replace(self, settings=settings, fold=replace(self.fold, **of_fold))
+
+    def comparing(self, rows: list[int]) -> "Work":
+        """These rows are the last selection, and "What differs" compares them with the rest."""
+        return self.with_settings("differences", {"by": SELECTION, "rows": tuple(rows), "feature": None})
+
+    def renumbered(self, moves: np.ndarray) -> "Work":
+        """The last selection follows its rows. `moves` (old rows,) has where each is now, or -1."""
+        rows = self.settings.get("differences", {}).get("rows")
+        if not rows:
+            return self
+        moved = moves[[row for row in rows if row < len(moves)]]
+        return self.with_settings("differences", {"rows": tuple(np.sort(moved[moved >= 0]).tolist())})
 
     def with_options(self, panel: str, values: Values) -> "Work":
         return replace(self, options=_updated(self.options, panel, values))
@@ -125,7 +143,9 @@ class Work:
 
     def with_painted(self, data: Dataset) -> "Work":
         """`data` are the work's own, after points were put, moved or erased."""
-        return replace(self, data=data, recipe=self.recipe.then(PAINTED))
+        work = replace(self, data=data, recipe=self.recipe.then(PAINTED))
+        is_erased = len(data) < len(self.data)  # and then the numbers of the last selection mean other rows
+        return work.renumbered(np.full(len(self.data), -1)) if is_erased else work
 
     def split_again(self) -> "Work":
         """Rows that were held out by a share are dealt anew."""

@@ -16,7 +16,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from calibration import merge_cases, tables, verdict_cases
+from calibration import difference_cases, merge_cases, tables, verdict_cases
 
 import foldgui as fg
 
@@ -153,6 +153,8 @@ def of_outliers(method):
 ON_NOISE = (Figure("above chance", high=ABOVE_CHANCE), Figure("found", high=FALSE_FINDINGS))
 # These score on a quarter of the rows, which is too few to find the signal as surely.
 ON_A_QUARTER = ("Fold & merge", "Consistency", "Merge")
+# An exact test has 5% by design, and the rate of 200 runs lies within two standard errors of that.
+ANY_DISCOVERY = (Figure("rate", high=FALSE_FINDINGS + 0.03),)
 CASES = [
     *(
         Case(f"noise, {kind}: {name}", partial(headline, table, name), ON_NOISE, 8 if name in QUICK else 3)
@@ -171,6 +173,12 @@ CASES = [
     Case("consistency passes a lossy fold", passes_lossy_fold, (Figure("rate", high=FALSE_FINDINGS),)),
     Case("consistency passes a lossless fold", passes_lossless_fold, (Figure("rate", low=POWER),)),
     Case("fold & merge confirms a lossy pick", confirms_lossy_pick, (Figure("rate", high=FALSE_FINDINGS),)),
+    *(
+        Case(f"differences, noise: {name}", partial(difference_cases.on_noise, name), ANY_DISCOVERY, 8)
+        for name in difference_cases.NOISE
+    ),
+    Case("differences, clusters of noise", difference_cases.in_clusters_of_noise, ANY_DISCOVERY),
+    Case("differences, signal", difference_cases.on_signal, (Figure("rate", low=POWER),)),
     *of_outliers("distance"),
     *of_outliers("lof"),
     *rates(verdict_cases, "lof_finds_scattered_in_few_columns"),

@@ -19,6 +19,7 @@ SEVEN = [[(0.3, 0.25), (0.7, 0.25), (0.45, 0.8)]]
 SETTINGS = {
     "pca": {"components": 3, "scale": "range"},
     "kmeans": {"k": 4, "init": "random", "seed": 3, "step": 2, "most_k": 5, "scale": "range"},
+    "differences": {"by": "clusters:kmeans"},
     "knn": {"k": 9, "k_max": 20, "metric": "manhattan", "weights": "distance", "row": 12, "strokes": SEVEN},
     "outliers": {"method": "lof", "k": 7, "share": 5, "row": 30},
     "svm": {"kernel": "poly", "degree": 2, "c": 3, "gamma": 0.4, "coef0": 1, "class_weight": "balanced"},

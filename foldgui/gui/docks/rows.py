@@ -61,7 +61,9 @@ class SelectionDock(Dock):
         self.bring = button(tr("Bring back"), lambda: workspace.ask_for(Command.BRING_BACK))
         self.make_class = button(tr("Make a class…"), lambda: workspace.ask_for(Command.MAKE_CLASS))
         self.make_class.hide()
-        buttons = box(self.leave, self.bring, self.make_class, margin=6)
+        self.compare = button(tr("What differs?"), lambda: workspace.ask_for(Command.WHAT_DIFFERS))
+        self.compare.hide()
+        buttons = box(self.compare, box(self.leave, self.bring, self.make_class), down=True, margin=6, spacing=4)
         self.set_contents(holding(box(self.pages, buttons, down=True, spacing=0, grow=0)), self.title)
         self._shown: tuple[object, ...] = ()
         workspace.selection_changed.connect(self.refresh_in_sight)
@@ -82,7 +84,8 @@ class SelectionDock(Dock):
         self.leave.setEnabled(not data.left_out[rows].all())
         self.bring.setEnabled(bool((data.left_out[rows] if len(rows) else data.left_out).any()))
         self.bring.setText(tr("Bring back") if len(rows) else tr("Bring all back"))
-        # There is room for two buttons.
+        self.compare.setVisible(0 < len(rows) < len(data))
+        # There is room for two buttons in a row.
         offers_class = len(rows) > 0 and not self.bring.isEnabled()
         self.bring.setVisible(not offers_class)
         self.make_class.setVisible(offers_class)

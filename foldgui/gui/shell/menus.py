@@ -150,6 +150,7 @@ class Menus(QObject):
         self._add(menu, Command.BRING_BACK, tr("Bring rows back"), mending.bring_back)
         self._add(menu, Command.TEST_SELECTION, tr("Make the selection the test rows"), mending.hold_out_selection)
         self._add(menu, Command.MAKE_CLASS, tr("Make a class from the selection") + "…", mending.make_class, "Ctrl+G")
+        self._add(menu, Command.WHAT_DIFFERS, tr("What differs in the selection?"), self._compare_selection)
         menu.addSeparator()
         from_names = tr("Make classes from the row names") + "…"
         self._add(menu, Command.NAME_CLASSES, from_names, mending.make_classes_from_names)
@@ -188,6 +189,13 @@ class Menus(QObject):
         self._workspace.select(
             np.arange(len(self._workspace.data)) if selection is None else np.flatnonzero(~selection)
         )
+
+    def _compare_selection(self) -> None:
+        selection = self._workspace.selection
+        if selection is None:
+            self._workspace.told.emit(tr("Select some rows first, in a picture or in the Table."))
+        elif self._workspace.edit(lambda work: work.comparing(np.flatnonzero(selection).tolist())):
+            self._window.show_dock("kmeans", "differences")
 
     def _find_column(self) -> None:
         dock = self._window.docks["data"]

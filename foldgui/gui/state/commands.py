@@ -16,6 +16,7 @@ class Command(StrEnum):
     TEST_SELECTION = "test-selection"
     JOIN = "join"
     MAKE_CLASS = "make-class"
+    WHAT_DIFFERS = "what-differs"
     NAME_CLASSES = "name-classes"
     UNDO = "undo"
     LEAVE_OUT = "leave-out"

@@ -14,7 +14,7 @@ from foldgui.methods.validation import MOST_CLASSES
 from foldgui.project.work import Work
 from foldgui.views import style
 from foldgui.views.effects import Change, Edit, Effect, Select
-from foldgui.views.panels import parts
+from foldgui.views.panels import curves, differences, parts
 from foldgui.views.panels.maps import Mesh
 from foldgui.views.picture import Axis, Button, Chart, Gallery, Layer, Line, Picture, Points, Rule
 from foldgui.views.scene import PanelPlan, Scene, View
@@ -98,12 +98,22 @@ def elbow(scene: Scene[ChooseKResult, Settings]) -> Picture:
     return Picture([errors, widths])
 
 
+def _centre_curves(result: KMeansResult) -> Chart:
+    is_named = len(result.sizes) <= curves.MOST_CLASSES
+    lines = [
+        curves.line(result.space, centre, index, name if is_named else "")
+        for index, (centre, name) in enumerate(zip(result.centres[:MOST_CENTRES], result.names))
+    ]
+    return curves.chart(result.space, lines)
+
+
 def centres(scene: Scene[KMeansResult, Settings]) -> Picture:
     result = scene.result
     images = parts.as_images(scene.data, result.centres[:MOST_CENTRES])
     if images is None:
         sentence = tr("Centres are in the units of the table.")
-        return Picture(sentence=sentence, table=result.centre_table(), buttons=_buttons(result))
+        charts = [] if scene.data.positions is None else [_centre_curves(result)]
+        return Picture(charts, sentence, table=result.centre_table(), buttons=_buttons(result))
     captions = [f"{index + 1} ({size:,})" for index, size in enumerate(result.sizes[:MOST_CENTRES])]
     gallery = Gallery(
         parts.like_pixels(scene.data, images), captions, pick=lambda which: Select(result.rows[result.labels == which])
@@ -150,6 +160,7 @@ PANEL = PanelPlan(
         View(name="steps", title=mark("Step by step"), analysis=KMeansSteps, draw=steps, sight=("step", "k", "init")),
         View(name="elbow", title=mark("Choose k"), analysis=ChooseK, draw=elbow, sight=("most_k", "k", "scale")),
         View(name="centres", title=mark("Centres"), analysis=KMeans, draw=centres, sight=_MAIN),
+        differences.VIEW,
         View(name="classes", title=mark("Against classes"), analysis=KMeans, draw=classes, sight=_MAIN),
         View(name="spaces", title=mark("Four spaces"), analysis=FourSpaces, draw=spaces, sight=("k", "init")),
     ),
