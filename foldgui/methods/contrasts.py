@@ -14,7 +14,7 @@ from foldgui.methods.group_moments import group_means, moments_of
 from foldgui.methods.significance import compare_means, compare_shares, paired_t_test
 from foldgui.methods.space import Space
 
-FEW_UNITS = 8  # in a smaller group the variance is so unsure that Welch's smallest p-values are too small
+FEW_UNITS = 20  # with a smaller group, Welch's ANOVA finds something in noise in up to 8% of runs, not 5%
 
 
 class Observed(NamedTuple):
@@ -120,8 +120,8 @@ def contrasts_of(
     if names := [features[index].name for index in np.flatnonzero(is_guarded & np.isfinite(p_values))]:
         notes.append(
             Problem(
-                "skewed_columns",
-                "Skewed, or constant in a group, so tested with a pooled variance: {names}.",
+                "pooled_columns",
+                "Tested with a pooled variance, as a group is too small, skewed or flat for Welch's: {names}.",
                 names=listing(names, 2),
             )
         )
@@ -129,7 +129,7 @@ def contrasts_of(
         notes.append(
             Problem("sparse_columns", "Too sparse for χ², so given Fisher's test: {names}.", names=listing(names, 2))
         )
-    is_rough = sizes.min() < FEW_UNITS and (len(sizes) > 2 or sizes.max() > 2 * sizes.min())
+    is_rough = len(sizes) > 2 and sizes.min() < FEW_UNITS
     if is_tested and is_number.any() and is_rough:
         notes.append(Problem("small_groups", "With a group of only {n}, q may be too small.", n=int(sizes.min())))
     return Contrasts(starts, means, effects, sizes, p_values if is_tested else None, tuple(notes))

@@ -1,6 +1,7 @@
 """A group in plain words, from its effect sizes against the rest."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +45,9 @@ def described(traits: Sequence[Trait]) -> str:
     """Such as "high in a and b, low in c"."""
     named = {phrase: [trait.name for trait in traits if trait.phrase == phrase] for phrase in (HIGH, LOW, OFTEN)}
     phrases = [tr(phrase, names=joined(names)) for phrase, names in named.items() if names]
-    return tr(", ").join(phrases) or tr("much like the rest")
+    if not phrases:
+        return tr("much like the rest")
+    return reduce(lambda first, second: tr("{first}, {second}", first=first, second=second), phrases)
 
 
 def joined(names: Iterable[str]) -> str:

@@ -9,6 +9,9 @@ from foldgui.methods.group_moments import Moments
 SKEW_ERRORS = 3.0  # standard errors by which a column's skewness must differ from 0: one normal column in 500 does
 # Welch's test takes the means as normal. In the tails that matter among many columns, that holds up to this skewness.
 MOST_SKEW_OF_MEANS = 0.05
+# A smaller group beside one of over twice its size is too unsure of its variance: by Welch's test alone, noise in 50
+# columns of 5 and 30 rows has a q below 0.05 in 17% of runs.
+FEW_ROWS = 10
 # Cochran's rule for χ²: no cell expects under 1, and at most a fifth of them expect under 5.
 LEAST_EXPECTED = 1
 SMALL_EXPECTED = 5
@@ -26,14 +29,17 @@ def compare_means(moments: Moments) -> MeanTests:
     """Welch's ANOVA, which for two groups is his t-test. A group takes part in the columns where it has two values.
 
     In a skewed column, a small group that misses the long tail has both a shifted mean and a small variance, which
-    Welch's test takes for a finding. The test with one pooled variance errs only on the opposite draw. So there, and
-    where a group does not vary at all, the larger of the two p-values is given.
+    Welch's test takes for a finding. The test with one pooled variance errs only on the opposite draw. So the larger
+    of the two p-values is given there, and also where a group does not vary or is dwarfed by another.
     """
     counts = np.where(moments.counts > 1, moments.counts, 0)
     welch = _welch(counts, moments)
     pooled = _pooled(counts, moments)
     has_flat_group = ((counts > 0) & (moments.squares == 0)).any(axis=0)
-    is_guarded = (has_flat_group | _is_too_skewed(counts, moments)) & ~(welch >= pooled) & ~np.isnan(pooled)
+    is_dwarfed = ((counts > 0) & (counts < FEW_ROWS) & (2 * counts < counts.max(axis=0))).any(axis=0)
+    is_guarded = (
+        (has_flat_group | is_dwarfed | _is_too_skewed(counts, moments)) & ~(welch >= pooled) & ~np.isnan(pooled)
+    )
     p_values = np.where(is_guarded, pooled, welch)
     is_testable = (counts > 0).sum(axis=0) > 1
     return MeanTests(np.where(is_testable, p_values, np.nan), is_guarded & is_testable)

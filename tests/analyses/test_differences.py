@@ -41,7 +41,7 @@ def test_the_metabolites(by_step):
 def test_numbers_agree_with_scipy(seed):
     rng = np.random.default_rng(seed)
     k = 2 + seed % 3
-    y = rng.permutation(np.repeat(np.arange(k), rng.integers(4, 40, k)))
+    y = rng.permutation(np.repeat(np.arange(k), rng.integers(*[(4, 9), (10, 60)][seed % 2], k)))
     x = rng.uniform(-1, 1, (len(y), 6)) * rng.uniform(0.3, 3, (k, 6))[y] + rng.normal(size=(k, 6))[y] + 1000
     result = run(x * [1, 1e140, 1e-140][seed // 8], y)
     groups = [x[y == code] for code in range(k)]
@@ -75,13 +75,20 @@ def test_categories_agree_with_scipy(seed):
     assert abs(result.effect_sizes[0]) == pytest.approx(np.abs(np.diff(2 * np.arcsin(shares**0.5), axis=0)).max())
 
 
-def test_a_skewed_column_gets_the_larger_of_two_p_values():
-    data = difference_cases.NOISE["skewed, unequal sizes"](0)
+@pytest.mark.parametrize(("case", "n"), [("skewed, unequal sizes", 10), ("5 and 30", 5)])
+def test_a_skewed_or_dwarfed_group_gets_the_larger_of_two_p_values(case, n):
+    data = difference_cases.NOISE[case](0)
     x = np.column_stack([column.values for column in data.features])
-    welch, pooled = (stats.ttest_ind(x[:10], x[10:], equal_var=equal).pvalue for equal in (False, True))
+    welch, pooled = (stats.ttest_ind(x[:n], x[n:], equal_var=equal).pvalue for equal in (False, True))
     result = fg.Differences().run(data)
     np.testing.assert_allclose(result.p_values, np.maximum(welch, pooled))
-    assert "skewed_columns" in notes(result)
+    assert "pooled_columns" in notes(result)
+
+
+def test_groups_too_small_for_welch_are_said_to_be():
+    for table in difference_cases.SMALL_GROUPS.values():
+        assert "small_groups" in notes(fg.Differences().run(table(0)))
+    assert "small_groups" not in notes(fg.Differences().run(difference_cases.NOISE["3 and 3"](0)))
 
 
 @pytest.mark.parametrize("steps", [[], ["log"]])

@@ -177,6 +177,10 @@ CASES = [
         Case(f"differences, noise: {name}", partial(difference_cases.on_noise, name), ANY_DISCOVERY, 8)
         for name in difference_cases.NOISE
     ),
+    *(
+        Case(f"differences, small groups: {name}", partial(difference_cases.on_noise, name), (Figure("rate"),))
+        for name in difference_cases.SMALL_GROUPS
+    ),
     Case("differences, clusters of noise", difference_cases.in_clusters_of_noise, ANY_DISCOVERY),
     Case("differences, signal", difference_cases.on_signal, (Figure("rate", low=POWER),)),
     *of_outliers("distance"),

@@ -5,7 +5,7 @@ from itertools import zip_longest
 import numpy as np
 
 from foldgui.analyses.compared import CLUSTERS
-from foldgui.analyses.differences import FALSE_DISCOVERIES, Differences, DifferencesResult
+from foldgui.analyses.differences import FALSE_DISCOVERIES, TYPICAL_ROWS, Differences, DifferencesResult
 from foldgui.analyses.kmeans import KMeans
 from foldgui.analyses.result import Table
 from foldgui.base.settings import Settings
@@ -15,12 +15,13 @@ from foldgui.project.work import Work
 from foldgui.views import style
 from foldgui.views.effects import Change, Effect, Select
 from foldgui.views.panels import parts
-from foldgui.views.picture import Area, Axis, Bars, Chart, Heat, Layer, Line, Picture, Points, Ramp, Rule
+from foldgui.views.picture import Area, Axis, Bars, Chart, Gallery, Heat, Layer, Line, Picture, Points, Ramp, Rule
 from foldgui.views.scene import Query, Scene, View
 
 MOST_RANKED = 10  # features whose names fit above the box plot
 MOST_PICTURED = 12  # groups whose typical rows are shown as images
 NAME_LENGTH = 24  # characters along an axis
+STEM = 0.03  # the width of an effect's bar, as a share of the chart's height
 HALF_BOX = 0.34  # of the distance between two groups
 JITTER = 0.26  # likewise, so that the points stay within their box
 
@@ -49,7 +50,7 @@ def _ranking_chart(result: DifferencesResult) -> Chart:
         reach = float(np.max(np.abs(effects), where=np.isfinite(effects), initial=1))
         ramp = Ramp(-reach, reach, tr("Against the rest"), "signed", ".1f")
         heat = Heat(_drawable(effects), ramp, "z.1f", pick=lambda row, _: _looking_at(result, top[row]))
-        return Chart([heat], Axis(names=_group_names(result)), y, title)
+        return Chart([heat], _groups_across(result), y, title)
     effects = np.nan_to_num(_drawable(result.effect_sizes[top]))
     places = np.arange(len(top))
     tips = np.column_stack([effects, places])
@@ -58,7 +59,7 @@ def _ranking_chart(result: DifferencesResult) -> Chart:
         colours = np.where(result.q_values[top] < FALSE_DISCOVERIES, colours, style.GREY)
     layers: list[Layer] = [
         Rule(0),
-        Bars(places, effects, 0.3, colours, sideways=True),
+        Bars(places, effects, STEM * len(top), colours, sideways=True),
         Points(tips, colours, hover=names.__getitem__, pick=lambda at: _looking_at(result, top[at])),
         Points(tips[shown], style.INK, marker="ring", size=style.RING),
     ]
@@ -68,6 +69,13 @@ def _ranking_chart(result: DifferencesResult) -> Chart:
 
 def _group_names(result: DifferencesResult) -> list[str]:
     return [brief(name, NAME_LENGTH) for name in result.names]
+
+
+def _groups_across(result: DifferencesResult) -> Axis:
+    """Clusters go by their numbers, as there is no room for many names side by side."""
+    if result.compared.space:
+        return Axis(result.compared.title, names=[str(code + 1) for code in _colours(result)])
+    return Axis(names=_group_names(result))
 
 
 def _colours(result: DifferencesResult) -> np.ndarray:
@@ -107,7 +115,7 @@ def _share_chart(result: DifferencesResult, feature: int) -> Chart:
 
     heat = Heat(result.shares(feature).T, Ramp(0, 1, tr("Share"), "pale", ".0%"), ".0%", pick=pick)
     levels = [brief(level, NAME_LENGTH) for level in column.levels]
-    return Chart([heat], Axis(names=_group_names(result)), Axis(names=levels, flipped=True), brief(column.name))
+    return Chart([heat], _groups_across(result), Axis(names=levels, flipped=True), brief(column.name))
 
 
 def _portraits(result: DifferencesResult) -> tuple[Table, np.ndarray]:
@@ -131,7 +139,8 @@ def _groups(result: DifferencesResult) -> Picture:
     if data.images is not None:
         captions = [brief(name) for name, rows in zip(result.names[:MOST_PICTURED], typical) for _ in rows]
         rows = np.concatenate(typical[:MOST_PICTURED])
-        charts.append(parts.row_gallery(data, rows, captions, tr("Most typical rows")))
+        gallery = Gallery(data.images[rows], captions, rows, columns=2 * TYPICAL_ROWS)
+        charts.append(parts.gallery_chart(gallery, tr("Most typical rows")))
     table, rows = _portraits(result)
     hint = tr("Click a line to select its typical row.")
     return Picture(charts, result.method(), table=table, table_rows=rows, hint=hint)
