@@ -14,7 +14,8 @@ from foldgui.methods.group_moments import group_means, moments_of
 from foldgui.methods.significance import compare_means, compare_shares, paired_t_test
 from foldgui.methods.space import Space
 
-FEW_UNITS = 20  # with a smaller group, Welch's ANOVA finds something in noise in up to 8% of runs, not 5%
+# With a smaller group, Welch's tests find something in noise in up to 10% of runs, unless there are two of like size.
+FEW_UNITS = 20
 
 
 class Observed(NamedTuple):
@@ -129,7 +130,7 @@ def contrasts_of(
         notes.append(
             Problem("sparse_columns", "Too sparse for χ², so given Fisher's test: {names}.", names=listing(names, 2))
         )
-    is_rough = len(sizes) > 2 and sizes.min() < FEW_UNITS
+    is_rough = sizes.min() < FEW_UNITS and (len(sizes) > 2 or sizes.max() > 2 * sizes.min())
     if is_tested and is_number.any() and is_rough:
         notes.append(Problem("small_groups", "With a group of only {n}, q may be too small.", n=int(sizes.min())))
     return Contrasts(starts, means, effects, sizes, p_values if is_tested else None, tuple(notes))

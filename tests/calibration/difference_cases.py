@@ -50,8 +50,7 @@ NOISE = {  # from a seed to a table
     "plain": lambda seed: drawn(seed, (20, 20), NORMAL),
     "3 and 3": lambda seed: drawn(seed, (3, 3), NORMAL),
     "5 and 30": lambda seed: drawn(seed, (5, 30), NORMAL),
-    "5 and 30, the 5 vary more": lambda seed: drawn(seed, (5, 30), NORMAL, (3, 1)),
-    "10 and 60": lambda seed: drawn(seed, (10, 60), NORMAL),
+    "20 and 100": lambda seed: drawn(seed, (20, 100), NORMAL),
     "four groups": lambda seed: drawn(seed, (20, 20, 20, 20), NORMAL),
     "unequal variances and sizes": lambda seed: drawn(seed, (10, 60), NORMAL, (4, 1)),
     "the large group varies more": lambda seed: drawn(seed, (10, 60), NORMAL, (1, 4)),
@@ -69,8 +68,10 @@ NOISE = {  # from a seed to a table
     "categories": lambda seed: words(seed, (60, 60), [0.5, 0.3, 0.2]),
     "sparse categories": lambda seed: words(seed, (6, 20, 60), RARE_LEVELS),
 }
-SMALL_GROUPS = {  # in which Welch's ANOVA is known to find too much; the result has a note that says so
+SMALL_GROUPS = {  # in which Welch's tests are known to find too much; the result has a note that says so
     "12, 25 and 60": lambda seed: drawn(seed, (12, 25, 60), NORMAL, (3, 2, 1)),
+    "5 and 30, the 5 vary more": lambda seed: drawn(seed, (5, 30), NORMAL, (3, 1)),
+    "10 and 60": lambda seed: drawn(seed, (10, 60), NORMAL),
     "four of 10": lambda seed: drawn(seed, (10, 10, 10, 10), NORMAL),
 }
 
