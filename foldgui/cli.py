@@ -16,7 +16,6 @@ from typing import Any, NoReturn
 
 from foldgui.analyses import ANALYSES
 from foldgui.analyses.analysis import Analysis
-from foldgui.analyses.of_model import OfModel
 from foldgui.analyses.result import Result, Table
 from foldgui.base import VERSION
 from foldgui.base.files import unwritable
@@ -106,7 +105,8 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     predict.add_argument("project", type=Path, metavar="PROJECT")
     predict.add_argument("file", type=Path, metavar="FILE")
     predict.add_argument("--out", type=Path, required=True, metavar="FILE", help=tr("CSV, or xlsx"))
-    _add_settings(predict, OfModel)
+    if "predict" in words:
+        _add_settings(predict, ANALYSES["predict"])
     report = command(commands, "report", tr("write a report for each project"), command=_report)
     report.add_argument("projects", nargs="+", type=Path, metavar="PROJECT")
     report.add_argument("--out", type=Path, required=True, metavar="DIR")

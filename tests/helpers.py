@@ -44,10 +44,12 @@ def blobs(seed, rows, columns, classes=3, spread=1.5):
 
 def rightful_refusal(analysis, x, y):
     """The name of the Problem that the manual promises for a small table, or None where it promises a result."""
-    model = getattr(analysis, "model", None)
+    model = getattr(analysis, "model", None) if analysis.family != "model" else None
     holds_rows_out = analysis.family in ("merge", "fold-merge", "consistency") or analysis.name in ("chain", "truer")
     only_classifies = analysis.family in ("gradient-svm", "fold-merge", "consistency", "lda") or model == "support"
-    predicts = only_classifies or (analysis.family in ("knn", "pls", "svm") and analysis.name != "mercer")
+    only_classifies = only_classifies or analysis.name == "roc" or (analysis.name == "differences" and not analysis.by)
+    models = ("knn", "pls", "svm", "compare", "model")
+    predicts = only_classifies or (analysis.family in models and analysis.name != "mercer")
     is_numeric = y is not None and y.dtype.kind == "f"
     least_rows = {"fold-merge": 4, "pca": 2, "outliers": 2}.get(analysis.family, 3 if holds_rows_out else 1)
     reasons = {
@@ -59,6 +61,7 @@ def rightful_refusal(analysis, x, y):
         "needs_classes": only_classifies and is_numeric,
         "one_class": predicts and y is not None and len(set(y)) == 1,
         "needs_amounts": model in ("polynomial", "knn") and not is_numeric,
+        "nothing_to_predict": analysis.name == "predict" and analysis.rows is None,
     }
     return next((name for name, applies in reasons.items() if applies), None)
 

@@ -1,19 +1,18 @@
 """The shape of the analyses that look further into any model: its curves, its columns, its predictions."""
 
 from abc import abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TypeVar
 
 from foldgui.analyses import ANALYSES
 from foldgui.analyses.analysis import Analysis, FollowUp
+from foldgui.analyses.predicting import Predictor
 from foldgui.analyses.result import Result
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, stage
-from foldgui.base.settings import setting
+from foldgui.base.settings import setting, specs
 from foldgui.base.text import mark
-
-if TYPE_CHECKING:
-    from foldgui.analyses.predicting import Predictor
 
 R = TypeVar("R", bound=Result)
 
@@ -40,6 +39,12 @@ class OfModel(FollowUp[Result, R]):
     )
     of: Analysis[Result] | None = None  # a model with settings of its own, in place of `model` on its defaults
 
+    @staticmethod
+    def linked(values: Mapping[str, Any], set_up: Callable[[str], Analysis[Result]]) -> dict[str, Any]:
+        """In the window, the model is as its own panel has it."""
+        model = set_up(specs(OfModel)["model"].checked(values.get("model", "compare")))
+        return {"of": model if model.changed() else None}
+
     @property
     def source(self) -> Analysis[Result]:
         if not isinstance(self.of, Analysis | None):
@@ -50,15 +55,13 @@ class OfModel(FollowUp[Result, R]):
         return self.source.basis()
 
     def read(self, result: Result, progress: Progress) -> R:
-        from foldgui.analyses.predicting import Predictor  # late, as every command imports this module
-
         predictor = self.source.read(result, stage(progress, 0, 0))
         if not isinstance(predictor, Predictor):
             raise _no_model()
         return self.look_into(predictor, stage(progress, 0, 1))
 
     @abstractmethod
-    def look_into(self, predictor: "Predictor", progress: Progress) -> R: ...
+    def look_into(self, predictor: Predictor, progress: Progress) -> R: ...
 
 
 def _no_model() -> Problem:

@@ -4,11 +4,12 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from foldgui.analyses.of_model import OfModel
 from foldgui.analyses.result import Result
 from foldgui.analyses.sharing import shared_result
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, silent, stage
-from foldgui.base.settings import specs
+from foldgui.base.settings import Settings, specs
 from foldgui.base.text import sentences, tr
 from foldgui.project.report import Exhibit, Section
 from foldgui.project.work import Work
@@ -54,10 +55,20 @@ def sections(work: Work, views: Sequence[Shown], images: Sequence[bytes | None])
     return found
 
 
+def _described(analysis: Settings, hides: Sequence[str], work: Work) -> list[tuple[str, str]]:
+    """The settings that matter for these data; and those of the model that it looks into, if any."""
+    hidden = {
+        tr(spec.label)
+        for name, spec in specs(type(analysis)).items()
+        if name in hides or (spec.needs and not spec.needs(work.data))
+    }
+    own = [(label, value) for label, value in analysis.described() if label not in hidden]
+    return own + _described(analysis.source, (), work) if isinstance(analysis, OfModel) else own
+
+
 def _exhibit(shown: Shown, image: bytes | None, work: Work) -> Exhibit:
     settings = []
     if query := shown.plan.query(shown.view, work):
-        hidden = {tr(specs(type(query.analysis))[name].label) for name in shown.view.hides}
-        settings = [(label, value) for label, value in query.analysis.described() if label not in hidden]
+        settings = _described(query.analysis, shown.view.hides, work)
     picture = shown.picture
     return Exhibit(tr(shown.view.title), image, picture.table, sentences(picture.sentence, *picture.notes), settings)

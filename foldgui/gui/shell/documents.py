@@ -242,7 +242,7 @@ class Documents(QObject):
                 self._reload_from(lambda _: data)
                 return
             change = partial(replace, data=fresh.work.data, recipe=fresh.work.recipe)
-            self._workspace.edit(change, moves=fresh.moves)
+            self._workspace.edit(lambda work: change(work).renumbered(fresh.moves), moves=fresh.moves)
             self._banner.hide()
             self._raise_doubts(data)
             if fresh.losses:

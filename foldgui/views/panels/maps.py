@@ -181,5 +181,8 @@ def drawn_remark(scene: Scene[Result, PlaneOptions]) -> str:
 
 
 def drawn_notes(scene: Scene[Result, PlaneOptions]) -> Notes:
-    """A fold that was made only for the picture is told of in the remark, and is not the user's to remove."""
-    return tuple(note for note in scene.result.notes if note.name != "folded" or is_full_model(scene))
+    """What was done only for the picture is told of in the remark, and is not the user's to undo."""
+    if is_full_model(scene):
+        return scene.result.notes
+    done = "unused_columns" if _plane_kind(scene.work, scene.options) == "columns" else "folded"
+    return tuple(note for note in scene.result.notes if note.name != done)
