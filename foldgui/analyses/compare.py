@@ -55,11 +55,14 @@ class Compare(OnData, Analysis["CompareResult"]):
         splits = splitter.split(space, quiet)
         svm = Svm(scale=self.scale, class_weight="balanced" if space.is_imbalanced else "equal").learner()
         attempts = attempts_for(splits, svm, try_all=self.effort == "all")
-        if self.effort != "all" and len(space.x) > MOST_ROWS_FOR_SVM:
+        if not any(isinstance(attempt.learner, SvmLearner) for attempt in attempts):
             notes.append(Problem("no_svm", "With over {n:,} rows, SVMs are left out.", n=MOST_ROWS_FOR_SVM))
         result = CompareResult(analysis=self, notes=(*space.notes, *notes), space=space, splitter=splitter, tried=())
         for one in validated(splits, attempts, stage(progress, 0, 0.95)):
-            result = replace(result, tried=(*result.tried, one))
+            if isinstance(one, Validated):
+                result = replace(result, tried=(*result.tried, one))
+            elif str(one) not in map(str, result.notes):
+                result = replace(result, notes=(*result.notes, one))
             if len(result.tried) > 1:
                 progress(0.95 * len(result.tried) / len(attempts), result)
         winner = result.ranking[0].attempt

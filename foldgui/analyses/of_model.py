@@ -41,9 +41,9 @@ class OfModel(FollowUp[Result, R]):
 
     @staticmethod
     def linked(values: Mapping[str, Any], set_up: Callable[[str], Analysis[Result]]) -> dict[str, Any]:
-        """In the window, the model is as its own panel has it."""
+        """In the window, the model is as its own panel has it, and rows to predict are no setting."""
         model = set_up(specs(OfModel)["model"].checked(values.get("model", "compare")))
-        return {"of": model if model.changed() else None}
+        return {"of": model if model.changed() else None, "rows": None}
 
     @property
     def source(self) -> Analysis[Result]:

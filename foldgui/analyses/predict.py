@@ -1,6 +1,7 @@
 """A model's answers for new rows, with a remark on each row that it should not be trusted on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, stage
 from foldgui.base.text import brief, listing, sentences, tr
 from foldgui.base.threads import serial_blas
+from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.methods.novelty import strangeness
 from foldgui.methods.roc import leads
@@ -134,18 +136,28 @@ class PredictResult(Result):
         remarks[self.is_blank] = tr("Nothing to predict from.")
         return remarks
 
+    @cached_property
+    def ids(self) -> list[Column]:
+        """The columns that name the new rows. In a few rows, their own reading may not have recognised one."""
+        known = self.predictor.space.data
+        roles = {column.name: column.role for column in known.columns}
+        ids = [column for column in self.new.columns if roles.get(column.name, column.role) == "id"]
+        first = self.new.columns[0]
+        return ids or ([first] if first.name not in roles and first.kind != "number" else [])
+
     def table(self) -> Table:
         """The IDs, the prediction, its score and any remark; then the other columns, as they were read."""
         new = self.new
         every = np.arange(len(new))
-        table: Table = [(column.name, column.labels(every)) for column in new.ids] or [(tr("Row"), self.numbers + 1)]
+        ids = self.ids
+        table: Table = [(column.name, column.labels(every)) for column in ids] or [(tr("Row"), self.numbers + 1)]
         table.append((tr("Predicted {name}", name=self.predictor.space.target.name), self.predicted))
         if self.scores:
             table.append((self.scores[0], np.where(self.is_blank, np.nan, self.scores[1])))
         if any(remarks := self.remarks):
             table.append((tr("Remark"), remarks))
-        hidden = ("id", "feature") if new.images is not None else ("id",)
-        return table + [(column.name, column.labels(every)) for column in new.columns if column.role not in hidden]
+        others = [column for column in new.columns if column.role != "feature" or new.images is None]
+        return table + [(column.name, column.labels(every)) for column in others if column not in ids]
 
     def finding(self) -> str:
         predictor = self.predictor

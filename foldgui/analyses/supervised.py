@@ -19,6 +19,7 @@ from foldgui.methods.splitters import CrossValidation
 from foldgui.methods.steps import Training, Transform
 from foldgui.methods.validation import evaluate, on_test_rows
 
+USUAL_SIZE = 10  # where the rows cannot be validated, as a model made them
 ENOUGH_TO_DRAW = 1000  # test rows
 
 
@@ -57,7 +58,7 @@ class SupervisedFoldResult(Predictor):
     @property
     def is_chosen(self) -> bool:
         """Whether validation picks the size."""
-        return self.asked_size is None and len(self.sizes) > 1
+        return self.asked_size is None and len(self.sizes) > 1 and not self.space.data.is_derived
 
     @property
     def validation_scores(self) -> np.ndarray:
@@ -72,7 +73,7 @@ class SupervisedFoldResult(Predictor):
     def candidate(self) -> int:
         if self.is_chosen:
             return int(self.choosing_scores.argmax())
-        return min(int(np.searchsorted(self.sizes, self.asked_size or 0)), len(self.sizes) - 1)
+        return min(int(np.searchsorted(self.sizes, self.asked_size or USUAL_SIZE)), len(self.sizes) - 1)
 
     @property
     def components(self) -> int:

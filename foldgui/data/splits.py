@@ -7,8 +7,8 @@ import numpy as np
 FEWEST_GROUPS = 5  # an ID with fewer values could not fill the five parts of a cross-validation
 TIME_BLOCKS = 10  # that count as independent in an interval: two for each of those parts
 # The share of the rows, on each side of a held-out stretch, that is not fitted on. Without it, independent random
-# walks score 66%; with it, 51%.
-TIME_GAP = 0.1
+# walks score 66%; with a tenth, up to 55%; with this, at most 52%.
+TIME_GAP = 0.15
 
 
 def _dealt(strata: np.ndarray, seed: int) -> np.ndarray:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, stage
 from foldgui.base.text import tr
 from foldgui.data.dataset import Dataset
@@ -125,8 +126,8 @@ def _folds(training: Training, try_all: bool) -> list[Fold]:
     return folds
 
 
-def validated(splits: Splits, attempts: Sequence[Attempt], progress: Progress) -> Iterator[Validated]:
-    """Each after the steps of the space that was split."""
+def validated(splits: Splits, attempts: Sequence[Attempt], progress: Progress) -> Iterator[Validated | Problem]:
+    """Each after the steps of the space that was split; or why it could not be, which does not stop the others."""
     space = splits.space
     prepared: dict[Steps, Splits] = {}
     held: set[Space] = set()  # so that a part is prepared, scaled and folded once for all models
@@ -141,6 +142,9 @@ def validated(splits: Splits, attempts: Sequence[Attempt], progress: Progress) -
             prepared[attempt.preparation] = replace(splits, parts=parts)
         own = prepared[attempt.preparation]
         steps = attempt.steps(space.steps)
-        if space.x.size <= MOST_CELLS_HELD:
-            held.update(space_of(part.data, steps, stage(here, 0, 0), needs_target=True) for part in own.parts)
-        yield Validated(attempt, evaluate(steps, attempt.learner, own, here))
+        try:
+            if space.x.size <= MOST_CELLS_HELD:
+                held.update(space_of(part.data, steps, stage(here, 0, 0), needs_target=True) for part in own.parts)
+            yield Validated(attempt, evaluate(steps, attempt.learner, own, here))
+        except Problem as problem:
+            yield Problem("not_tried", "{model} failed: {why}", model=attempt.method, why=str(problem))

@@ -63,9 +63,8 @@ def work_as_json(work: Work) -> Json:
     settings: dict[str, Json] = {}
     for kind in ANALYSES.values():
         values = work.analysis(kind).values()
-        settings.setdefault(kind.family, {}).update(
-            {name: values[name] for name in values if name not in specs(Folding)}
-        )
+        elsewhere = (*specs(Folding), "of")  # the shared fold, and a model that is looked into
+        settings.setdefault(kind.family, {}).update({name: values[name] for name in values if name not in elsewhere})
     return {
         "data": _data_as_json(work.data),
         "recipe": {

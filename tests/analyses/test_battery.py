@@ -31,8 +31,9 @@ AWKWARD_TABLES = {
     "wide": blobs(0, 8, 60, classes=2),
     "bytes": (np.random.default_rng(0).integers(0, 256, (40, 16, 16), np.uint8), Y),
 }
+OF_A_MODEL = (fg.Roc, fg.Importance, fg.Predict)
 VARIANTS = [
-    *(kind() for kind in ANALYSES.values() if kind().takes_data and kind is not fg.KnnDigit),
+    *(kind() for kind in ANALYSES.values() if kind().takes_data and kind not in (fg.KnnDigit, *OF_A_MODEL)),
     fg.NoiseChain(runs=10),
     fg.Truer(truth="data", runs=10),
     fg.Pca(kernel="rbf"),
@@ -49,6 +50,18 @@ def named(analysis):
     return f"{type(analysis).__name__}{analysis.changed() or ''}"
 
 
+def assert_sound_or_refused(analysis, data, refusal, case):
+    if refusal:
+        with problem(refusal):
+            analysis.run(data).finding()
+        return
+    result = analysis.run(data)
+    assert json.dumps(result.summary(), allow_nan=False) != "{}", case
+    assert result.finding(), case
+    assert not re.search(r"\bnan\b", result.finding()), case
+    assert all(len({len(values) for _, values in table}) == 1 for table in result.tables().values()), case
+
+
 @pytest.mark.parametrize("scale", ["auto", "none"])
 @pytest.mark.parametrize("analysis", VARIANTS, ids=named)
 def test_awkward_tables(analysis, scale):
@@ -58,15 +71,16 @@ def test_awkward_tables(analysis, scale):
         refusal = rightful_refusal(analysis, x, y)
         if case == "huge" and analysis == fg.Svm(kernel="linear", scale="none"):
             refusal = "kernel_too_large"
-        if refusal:
-            with problem(refusal):
-                analysis.run(data).finding()
-            continue
-        result = analysis.run(data)
-        assert json.dumps(result.summary(), allow_nan=False) != "{}", case
-        assert result.finding(), case
-        assert not re.search(r"\bnan\b", result.finding()), case
-        assert all(len({len(values) for _, values in table}) == 1 for table in result.tables().values()), case
+        assert_sound_or_refused(analysis, data, refusal, case)
+
+
+@pytest.mark.parametrize("model", ["compare", "knn", "svm", "pls"])
+@pytest.mark.parametrize("kind", OF_A_MODEL)
+def test_awkward_tables_through_a_model(kind, model):
+    for case, (x, y) in AWKWARD_TABLES.items():
+        data = fg.Dataset.from_arrays(x, y)
+        analysis = kind(model=model, rows=data) if kind is fg.Predict else kind(model=model)
+        assert_sound_or_refused(analysis, data, rightful_refusal(analysis, x, y), case)
 
 
 @pytest.mark.parametrize("unit", [1e150, 1e-150])
@@ -91,6 +105,8 @@ def test_one_seed_gives_one_answer_and_progress_can_stop_it(name, sample):
     source = "iris"
     if name == "knn-digit":
         analysis, source = fg.KnnDigit(strokes=[[(0.5, 0.2), (0.5, 0.8)]]), "mnist-5k"
+    if name == "predict":
+        analysis = fg.Predict(rows=sample(source))
     first = analysis.run(sample(source), lambda fraction, partial=None: fractions.append(fraction)).summary()
     assert first == analysis.run(fg.load(f"sample:{source}")).summary()
     assert all(0 <= fraction <= 1 for fraction in fractions)

@@ -16,7 +16,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from calibration import difference_cases, merge_cases, tables, verdict_cases
+from calibration import difference_cases, merge_cases, regression_cases, tables, verdict_cases
 
 import foldgui as fg
 
@@ -55,6 +55,7 @@ ANALYSES = {
     "PLS": lambda data: fg.Pls().run(data),
     "KNN after LDA": lambda data: fg.KnnSweep(fold=2, fold_kind="lda").run(data),
     "SVM after PLS": lambda data: fg.Svm(fold=2, fold_kind="pls").run(data),
+    "Compare": lambda data: fg.Compare().run(data),
     "Tune": lambda data: fg.SvmSearch().run(data),
     "Take the best": tuned,
     "Gradient descent": lambda data: fg.GradientSvm().run(data),
@@ -64,26 +65,27 @@ ANALYSES = {
     "Merge": lambda data: fg.Merge().run(data),
 }
 QUICK = ("KNN", "SVM", "LDA", "PLS")
+MODELS = (*QUICK, "Compare")
 NOISE = {  # the table, and the analyses that get it
     "40 × 10": (partial(tables.noise, rows=40), ANALYSES),
-    "40 × 500": (partial(tables.noise, rows=40, columns=500), [*QUICK, "KNN after LDA", "SVM after PLS"]),
-    "100 × 10": (tables.noise, QUICK),
+    "40 × 500": (partial(tables.noise, rows=40, columns=500), [*MODELS, "KNN after LDA", "SVM after PLS"]),
+    "100 × 10": (tables.noise, MODELS),
     "400 × 10": (partial(tables.noise, rows=400), QUICK),
-    "a class of 20 in 300": (tables.rare_class, QUICK),
-    "a numeric target": (tables.numeric_noise, ["KNN", "PLS", "Merge"]),
+    "a class of 20 in 300": (tables.rare_class, MODELS),
+    "a numeric target": (tables.numeric_noise, ["KNN", "SVM", "PLS", "Compare", "Merge"]),
     "30 plants × 10 rows": (tables.subjects, ANALYSES),
     "numbered subjects": (partial(tables.subjects, prefix=""), QUICK),
     "loose replicates": (partial(tables.subjects, spread=1), QUICK),
     "15 subjects, numeric target": (partial(tables.subjects, name="Subject", n=15, numeric_target=True), ["KNN"]),
-    "every row twice": (tables.twice, [*QUICK, "Fold & merge", "Merge"]),
-    "tested on its training file": (tables.tested_on_itself, [*QUICK, "Fold & merge", "Merge"]),
-    "sorted, with a counter": (tables.counter, QUICK),
+    "every row twice": (tables.twice, [*MODELS, "Fold & merge", "Merge"]),
+    "tested on its training file": (tables.tested_on_itself, [*MODELS, "Fold & merge", "Merge"]),
+    "sorted, with a counter": (tables.counter, MODELS),
     "sorted yes/no survey": (tables.sorted_survey, QUICK),
-    "random walks with dates": (tables.walks, QUICK),
+    "random walks with dates": (tables.walks, MODELS),
     "generated rows, 60 × 200": (tables.generated, ["KNN", "SVM"]),
     "kept rows of subjects": (tables.kept, ["KNN"]),
     "support vectors": (tables.support_vectors, QUICK),
-    "wrong labels left out": (tables.cleaned, QUICK),
+    "wrong labels left out": (tables.cleaned, MODELS),
     "far rows left out": (partial(tables.cleaned, method="distance", share=10), QUICK),
 }
 
@@ -92,6 +94,23 @@ def headline(table, analysis, seed):
     """By how much it is above chance, and whether its interval is wholly above what guessing gets."""
     performance = ANALYSES[analysis](table(seed)).performance
     return performance.value - (0 if performance.metric == "r2" else 0.5), performance.beats_guessing
+
+
+def area_on_noise(table, analysis, seed):
+    auc = fg.Roc(of=analysis).run(table(seed)).auc
+    return auc.value - 0.5, auc.low > 0.5
+
+
+def names_a_useless_column(seed):
+    """The share of the four columns without signal that are said to matter."""
+    data = tables.signal(seed)
+    return len(set(fg.Importance().run(data).mattering) - {data.features[0].name}) / 4
+
+
+def flags_its_own_kind(columns, seed):
+    """The share of new rows from the same population that are called unlike the training rows."""
+    data, new = (tables.noise(seed + offset, columns=columns) for offset in (0, 10**6))
+    return fg.Predict(model="lda", rows=new).run(data).is_unlike.mean()
 
 
 def covers(analysis, seed):
@@ -169,7 +188,23 @@ CASES = [
         )
         for name in ANALYSES
     ),
-    *(Case(f"coverage: {name}", partial(covers, name), (Figure("rate", low=0.93),)) for name in QUICK),
+    *(Case(f"coverage: {name}", partial(covers, name), (Figure("rate", low=0.93),)) for name in MODELS),
+    *(
+        Case(f"ROC-AUC on noise, {kind}: {analysis.name}", partial(area_on_noise, NOISE[kind][0], analysis), ON_NOISE)
+        for kind in ("40 × 10", "40 × 500", "a class of 20 in 300", "30 plants × 10 rows")
+        for analysis in (fg.Compare(), fg.KnnSweep())
+    ),
+    Case("importance names a useless column", names_a_useless_column, (Figure("rate", high=FALSE_FINDINGS),)),
+    *(
+        Case(f"new rows flagged, {n} columns", partial(flags_its_own_kind, n), (Figure("rate", high=0.01),))
+        for n in (2, 10, 200)
+    ),
+    *(
+        Case(name.replace("_", " "), getattr(regression_cases, name), ON_NOISE)
+        for name in ("svr_on_noise", "svr_on_wide_noise_after_pls", "tune_on_noise", "best_cell_on_noise")
+    ),
+    Case("svr finds signal", regression_cases.svr_finds_signal, (Figure("R²", low=0.4), Figure("found", low=POWER))),
+    *rates(regression_cases, "svr_interval_covers tune_interval_covers", low=0.9),
     Case("consistency passes a lossy fold", passes_lossy_fold, (Figure("rate", high=FALSE_FINDINGS),)),
     Case("consistency passes a lossless fold", passes_lossless_fold, (Figure("rate", low=POWER),)),
     Case("fold & merge confirms a lossy pick", confirms_lossy_pick, (Figure("rate", high=FALSE_FINDINGS),)),

@@ -61,13 +61,14 @@ def test_every_view_draws_awkward_data_or_says_why_not(ui, case):
             assert not as_raster(shown.picture, Paper(dpi=72)).isNull()
     if x.shape[1:] != (2,):
         expected["paint/canvas"] = "not_paintable"
+    expected["compare/predictions"] = "nothing_to_predict"
     assert refusals == expected | NOTHING_TO_DRAW.get(case, {})
 
 
 @pytest.mark.parametrize("name", ["penguins", "digits", "diabetes"])
 def test_every_view_in_the_window(ui, name):
     ui.open(f"sample:{name}")
-    for view in VIEWS.keys() - {"svm/search", "knn/digit", "paint/canvas"}:
+    for view in VIEWS.keys() - {"svm/search", "knn/digit", "paint/canvas", "compare/predictions"}:
         panel = ui.view(view)
         assert panel.is_complete, view
         assert not panel.grab().isNull()
@@ -138,13 +139,14 @@ def test_knn_from_the_sweep_to_one_mistake(ui):
     assert "neighbours say 0." in ui.sentence
 
 
-@pytest.mark.parametrize("view", ["knn/sweep", "svm/scores"])
+@pytest.mark.parametrize("view", ["knn/sweep", "svm/scores", "folds/lda", "compare/ranking"])
 def test_predicting_a_new_file(ui, tmp_path, view):
     (tmp_path / "new.csv").write_text(
         "name,body_mass_g,bill_length_mm,bill_depth_mm,flipper_length_mm\nbig,5600,50,15,222\nsmall,3500,37,19,185\n"
     )
     ui.view(view)
-    ui.press("Predict a file…", tmp_path / "new.csv", tmp_path / "out.csv")
+    ui.press("Predict a file…", tmp_path / "new.csv")
+    ui.press("Save the predictions…", tmp_path / "out.csv")
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert [(row["name"], row["Predicted species"]) for row in rows] == [("big", "Gentoo"), ("small", "Adelie")]
 

@@ -30,12 +30,13 @@ def test_new_rows_are_read_like_the_first_and_doubts_are_told(ui, tmp_path):
     ui.open(written(tmp_path / "t.tsv", ROWS))
     ui.view("svm/scores")
     new = written(tmp_path / "n.tsv", ["a\t2,250\t3", "b\t2,125\t", "c\t\t"], "id\tsize\tother")
-    ui.press("Predict a file…", new, tmp_path / "out.csv")
+    ui.press("Predict a file…", new)
+    ui.press("Save the predictions…", tmp_path / "out.csv")
     _, a, b, c = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
-    assert a == ["a", "2.25", "3.0", "high", ""]
-    assert b[3:] == ["high", "Gaps were filled: other."]
-    assert c[3:] == ["", "Nothing to predict from."]
-    assert "2 rows have gaps" in ui.window.banner.text.text()
+    assert a[:2] + a[3:] == ["a", "high", "", "2.25", "3.0"]
+    assert (b[1], b[3]) == ("high", "Gaps were filled: other.")
+    assert c[1:4] == ["", "", "Nothing to predict from."]
+    assert "2 rows have gaps" in ui.view("compare/predictions").picture.sentence
 
 
 def test_a_misspelt_class_is_merged_in_test_rows_scripts_and_projects_too(ui, tmp_path):
@@ -76,20 +77,21 @@ def in_columns(path, corner="Sample", labelled=True, count=12):
 def test_a_turned_table_predicts_and_tests_files_in_columns(ui, tmp_path):
     ui.open(in_columns(tmp_path / "t.tsv"))
     ui.view("svm/scores")
-    ui.press("Predict a file…", in_columns(tmp_path / "n.tsv", labelled=False, count=2), tmp_path / "out.csv")
+    ui.press("Predict a file…", in_columns(tmp_path / "n.tsv", labelled=False, count=2))
+    ui.press("Save the predictions…", tmp_path / "out.csv")
     _, *rows = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
-    assert [(row[0], row[16]) for row in rows] == [("S0", "low"), ("S1", "high")]
+    assert [(row[0], row[1]) for row in rows] == [("S0", "low"), ("S1", "high")]
     ui.command("test-file", in_columns(tmp_path / "u.tsv", count=2))
     ui.command("reload")
     assert (len(ui.workspace.data), ui.workspace.data.test.sum(), ui.banner) == (14, 2, "")
 
 
-def test_an_unusable_file_is_refused_before_asking_where_to_save(ui, tmp_path):
+def test_an_unusable_file_is_refused_at_once(ui, tmp_path):
     ui.open(written(tmp_path / "t.tsv", ROWS))
     ui.view("svm/scores")
     ui.press("Predict a file…", written(tmp_path / "n.tsv", ["a\t2,5", "b\t3,5"], "id\tsize"))
     assert "lacks this feature: other" in ui.banner
-    assert not any(ui.proposed)
+    assert ui.workspace.work.new_rows is None
 
 
 def test_yes_turns_the_table_and_import_options_turn_it_back(ui, tmp_path):

@@ -74,7 +74,8 @@ def test_an_export_never_replaces_the_source_the_test_rows_or_the_rows_to_predic
     ui.replaces += [True] * 3
     ui.command("export-data", source, test)
     ui.view("svm/scores")
-    ui.press("Predict a file…", new, new)
+    ui.press("Predict a file…", new)
+    ui.press("Save the predictions…", new)
     assert [path.read_text() for path in paths] == [text] * 3
     assert ["this work reads" in message for message in ui.messages] == [True] * 3
 

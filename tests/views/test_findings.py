@@ -27,6 +27,8 @@ SETTINGS = {
     "outliers": {"method": "lof", "k": 7, "share": 5, "row": 30},
     "svm": {"kernel": "poly", "degree": 2, "c": 3, "gamma": 0.4, "coef0": 1, "class_weight": "balanced"},
     "gradient-svm": {"epochs": 3, "epoch": 1, "exact": True, "penalty": 0.1, "positive": "Gentoo"},
+    "compare": {"scale": "range", "seed": 3},
+    "roc": {"model": "svm", "positive": "Adelie", "threshold": 0.4},
     "merge": {"model": "kmeans", "size": 4, "learner": "svm", "seed": 2},
     "chain": {"orders": 9, "order": 4, "runs": 300, "noise_mean": 0.2, "sample_rows": 12, "truth": "data"},
     "refit-chain": {"mode": "accumulate", "runs": 100, "orders": 4},
@@ -44,7 +46,8 @@ OPTIONS = {
 
 def usual_work(view):
     source = "sample:" + {"knn/digit": "mnist-5k", "knn/dimensions": "wine"}.get(view, "penguins")
-    return work_on(fg.load(source), source).edited("with_split", 0.3, 5).edited("leaving_out", [0, 1])
+    work = work_on(fg.load(source), source).edited("with_split", 0.3, 5).edited("leaving_out", [0, 1])
+    return work.edited("with_cell", 7, "species", None) if view == "compare/predictions" else work
 
 
 def changed_work(view):

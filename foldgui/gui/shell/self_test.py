@@ -129,7 +129,8 @@ def _references() -> None:
 
 
 def _run(name: str, folder: Path) -> None:
-    result = ANALYSES[name]().run(load("sample:mnist-5k" if name == "knn-digit" else "sample:penguins"))
+    data = load("sample:mnist-5k" if name == "knn-digit" else "sample:penguins")
+    result = ANALYSES[name]().run(data.with_cell(0, "species", None) if name == "predict" else data)
     _expect(result.finding() and isinstance(result.summary(), dict))
     for table_name, table in result.tables().items():
         write_table(table, folder / f"{name}-{table_name}.csv")
@@ -170,7 +171,7 @@ def _panels() -> None:
     try:
         settle(window)
         for name, (plan, view) in VIEWS.items():
-            if view.name == "digit":
+            if view.name in ("digit", "predictions"):  # which need other data
                 continue
             window.show_dock(plan.name, view.name)
             settle(window)

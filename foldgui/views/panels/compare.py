@@ -235,7 +235,7 @@ def _placed(result: PredictResult, scene: Scene[PredictResult | None, Settings])
 
     def hover(index: int) -> str:
         row = shown[index]
-        name = result.new.row_name(row) if result.new.row_names else str(result.numbers[row] + 1)
+        name = brief(result.ids[0].text(row)) if result.ids else str(result.numbers[row] + 1)
         return f"{name} → {predicted[row] if space.target.levels else format(predicted[row], '.4g')}"
 
     xy = plane.of(result.x)
