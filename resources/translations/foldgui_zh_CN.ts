@@ -75,6 +75,10 @@
 <translation>类别需要名称，且至少包含一行。</translation>
 </message>
 <message>
+<source>A clear gap parts the rows, though not every cut follows one.</source>
+<translation>各行之间存在明显的间隙，但并非每种切法都落在间隙上。</translation>
+</message>
+<message>
 <source>A component's sign is only a convention.</source>
 <translation>主成分的正负号只是一种约定。</translation>
 </message>
@@ -171,6 +175,10 @@
 <translation>多于两列时</translation>
 </message>
 <message>
+<source>Above {threshold:.3g}, it finds {found:,} of {n:,}, with {wrong:,} false {wrong:alarm|alarms}.</source>
+<translation>阈值为 {threshold:.3g} 时，{n:,} 个中找出 {found:,} 个，误报 {wrong:,} 个。</translation>
+</message>
+<message>
 <source>Accumulates</source>
 <translation>逐阶累积</translation>
 </message>
@@ -237,6 +245,10 @@
 <message>
 <source>Against classes</source>
 <translation>对照类别</translation>
+</message>
+<message>
+<source>Against the rest</source>
+<translation>与其余各组相比</translation>
 </message>
 <message>
 <source>Agreement with the classes (adjusted Rand index): {value:.2f}.</source>
@@ -391,8 +403,16 @@
 <translation>“自动”取前两个类别。</translation>
 </message>
 <message>
+<source>Automatic tries fewer settings on a large table. All also tries every kind of fold.</source>
+<translation>“自动”对大表格少试一些设置。“全部”还会尝试每一种折叠。</translation>
+</message>
+<message>
 <source>Autosave failed: {why}</source>
 <translation>自动保存失败：{why}</translation>
+</message>
+<message>
+<source>Average</source>
+<translation>类平均法</translation>
 </message>
 <message>
 <source>Axis across</source>
@@ -511,6 +531,10 @@
 <translation>按距离加权时，每个近邻的票重为 1 / 距离。</translation>
 </message>
 <message>
+<source>By {tests}, with Benjamini and Hochberg's q.</source>
+<translation>方法：{tests}；q 值经 Benjamini–Hochberg 校正。</translation>
+</message>
+<message>
 <source>C and gamma were picked from the grid, so the validation score is corrected for that choice.</source>
 <translation>C 和 gamma 是从网格中挑出的，因此验证得分已校正选择偏差。</translation>
 </message>
@@ -611,6 +635,10 @@
 <translation>类别 +1</translation>
 </message>
 <message>
+<source>Class to find</source>
+<translation>正类</translation>
+</message>
+<message>
 <source>Class weights</source>
 <translation>类别权重</translation>
 </message>
@@ -635,12 +663,24 @@
 <translation>点击一格即可采用。</translation>
 </message>
 <message>
+<source>Click a column's effect to see its values.</source>
+<translation>点击某列的效应量，可查看该列的取值。</translation>
+</message>
+<message>
+<source>Click a line to select its typical row.</source>
+<translation>点击表中一行，可选中对应的典型行。</translation>
+</message>
+<message>
 <source>Click a mistake to see its neighbours.</source>
 <translation>点击一个错误，可查看它的近邻。</translation>
 </message>
 <message>
 <source>Click a name to sort, or double-click a cell to edit it. Marked rows light up.</source>
 <translation>点击列名可排序，双击单元格可编辑。选中的行会在所有图中高亮。</translation>
+</message>
+<message>
+<source>Click a point to open that model.</source>
+<translation>点击一个点可打开该模型。</translation>
 </message>
 <message>
 <source>Click a point, or draw a lasso round some. They light up in every panel.</source>
@@ -691,6 +731,10 @@
 <translation>列的分组</translation>
 </message>
 <message>
+<source>Column shown</source>
+<translation>显示的列</translation>
+</message>
+<message>
 <source>Column “{name}” cannot be logged: that needs numbers, none of them negative.</source>
 <translation>“{name}”列不能取对数：需要全部为非负数。</translation>
 </message>
@@ -707,6 +751,10 @@
 <translation>列数</translation>
 </message>
 <message>
+<source>Columns that matter</source>
+<translation>特征重要性</translation>
+</message>
+<message>
 <source>Columns that took no part: a number's correlations, and a level's mean scores.</source>
 <translation>未参与计算的列：数值列给出相关系数，类别的各水平给出平均得分。</translation>
 </message>
@@ -717,6 +765,18 @@
 <message>
 <source>Comma: 1.234,5</source>
 <translation>逗号：1.234,5</translation>
+</message>
+<message>
+<source>Compare</source>
+<translation>比较</translation>
+</message>
+<message>
+<source>Comparing; {model} leads so far.</source>
+<translation>正在比较；目前领先的是 {model}。</translation>
+</message>
+<message>
+<source>Complete</source>
+<translation>最长距离法</translation>
 </message>
 <message>
 <source>Component</source>
@@ -769,6 +829,10 @@
 <message>
 <source>Copied.</source>
 <translation>已复制。</translation>
+</message>
+<message>
+<source>Copies of a row count once, which leaves {n:,}.</source>
+<translation>重复的行只计一次，共 {n:,} 个。</translation>
 </message>
 <message>
 <source>Copy</source>
@@ -867,6 +931,10 @@
 <translation>导数（Savitzky–Golay）</translation>
 </message>
 <message>
+<source>Description</source>
+<translation>描述</translation>
+</message>
+<message>
 <source>Device</source>
 <translation>设备</translation>
 </message>
@@ -941,6 +1009,14 @@ Weight α: {weight:.4g}</source>
 <translation>双击一行，可查看它为何异常。</translation>
 </message>
 <message>
+<source>Drag the cut, click a branch, or zoom with the wheel.</source>
+<translation>可拖动切割线、单击分支，或用滚轮缩放。</translation>
+</message>
+<message>
+<source>Drag the threshold. Scores rank the rows, and are not probabilities.</source>
+<translation>可拖动阈值。得分只用于给样本排序，不是概率。</translation>
+</message>
+<message>
 <source>Drag to turn.</source>
 <translation>拖动可旋转。</translation>
 </message>
@@ -959,6 +1035,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Drawing needs images of 28 × 28, such as the MNIST samples.</source>
 <translation>手写需要 28 × 28 的图像，例如 MNIST 示例。</translation>
+</message>
+<message>
+<source>Drop a file of new rows here, or leave the target of some rows blank.</source>
+<translation>请把新样本的文件拖到这里，或把一些样本的目标留空。</translation>
 </message>
 <message>
 <source>Durations were read as numbers of seconds.</source>
@@ -1005,6 +1085,18 @@ Weight α: {weight:.4g}</source>
 <translation>每个样本的位置都由没有见过它的折叠给出。</translation>
 </message>
 <message>
+<source>Each {name} is in both groups, and counts as a pair.</source>
+<translation>每个 {name} 都出现在两组中，按配对处理。</translation>
+</message>
+<message>
+<source>Effect</source>
+<translation>效应量</translation>
+</message>
+<message>
+<source>Effect: {first} − {second}</source>
+<translation>效应量：{first} − {second}</translation>
+</message>
+<message>
 <source>Eigenvalues</source>
 <translation>特征值</translation>
 </message>
@@ -1023,6 +1115,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Epochs</source>
 <translation>轮数</translation>
+</message>
+<message>
+<source>Epsilon ε</source>
+<translation>间隔带半宽 ε</translation>
 </message>
 <message>
 <source>Equal</source>
@@ -1047,6 +1143,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Every K up to this is scored.</source>
 <translation>不超过此值的每个 K 都会评分。</translation>
+</message>
+<message>
+<source>Every other method is measurably worse.</source>
+<translation>其他方法都显著更差。</translation>
 </message>
 <message>
 <source>Every panel, and every row to predict, goes through {n} {n:step|steps}.</source>
@@ -1105,6 +1205,10 @@ Weight α: {weight:.4g}</source>
 <translation>由样本得到的 F</translation>
 </message>
 <message>
+<source>False positive rate</source>
+<translation>假正例率</translation>
+</message>
+<message>
 <source>Farthest</source>
 <translation>最远</translation>
 </message>
@@ -1157,6 +1261,10 @@ Weight α: {weight:.4g}</source>
 <translation>正在完成进行中的工作…</translation>
 </message>
 <message>
+<source>First branch</source>
+<translation>第一分支</translation>
+</message>
+<message>
 <source>First make “{name}” {sign} {value}.</source>
 <translation>请先使“{name}” {sign} {value}。</translation>
 </message>
@@ -1187,6 +1295,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Fitted again on {n:,} support vectors, {share:.1%} of the rows, it gives the same class for {same:.1%} of them.</source>
 <translation>只用 {n:,} 个支持向量（占全部行的 {share:.1%}）重新拟合，有 {same:.1%} 的行得到相同的类别。</translation>
+</message>
+<message>
+<source>Fitted again on {n:,} support vectors, {share:.1%} of the rows, it predicts the same for {same:.1%} of the rows, to a hundredth of a standard deviation.</source>
+<translation>只用 {n:,} 个支持向量（占全部行的 {share:.1%}）重新拟合，有 {same:.1%} 的行得到相同的预测值（相差不超过 0.01 个标准差）。</translation>
 </message>
 <message>
 <source>Fitted at this order</source>
@@ -1239,6 +1351,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>For {n:,} selected {n:row|rows}. To add another class, select other rows and come back.</source>
 <translation>用于选中的 {n:,} 行。要再添加类别，请选中其他行后再次操作。</translation>
+</message>
+<message>
+<source>For {rows:,} rows, the tree is built from {n:,} k-means {n:centre|centres}, weighted by size.</source>
+<translation>共有 {rows:,} 行，因此树状图由 {n:,} 个K均值中心构建，并按各自的行数加权。</translation>
 </message>
 <message>
 <source>Forget the dragged centres</source>
@@ -1345,6 +1461,10 @@ Weight α: {weight:.4g}</source>
 <translation>请给出编号列的名称，或一对名称（每个表一个）。</translation>
 </message>
 <message>
+<source>Give the rows as numbers from 0, or as a mask.</source>
+<translation>请用从 0 开始的行号或布尔掩码指定行。</translation>
+</message>
+<message>
 <source>Give the value that stands for a gap, such as 9999.</source>
 <translation>请输入表示缺失的值，如 9999。</translation>
 </message>
@@ -1355,6 +1475,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Gram matrix of {n} rows</source>
 <translation>{n} 行的 Gram 矩阵</translation>
+</message>
+<message>
+<source>Group</source>
+<translation>组</translation>
 </message>
 <message>
 <source>Growing error</source>
@@ -1377,8 +1501,16 @@ Weight α: {weight:.4g}</source>
 <translation>高度（毫米）</translation>
 </message>
 <message>
+<source>Held-out scores</source>
+<translation>留出评估</translation>
+</message>
+<message>
 <source>Help</source>
 <translation>帮助</translation>
+</message>
+<message>
+<source>High</source>
+<translation>上限</translation>
 </message>
 <message>
 <source>High dimensions</source>
@@ -1407,6 +1539,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>How long the chain is.</source>
 <translation>链的长度。</translation>
+</message>
+<message>
+<source>How many clusters the tree is cut into.</source>
+<translation>把树状图切成几个聚类。</translation>
 </message>
 <message>
 <source>How many clusters.</source>
@@ -1537,8 +1673,16 @@ Weight α: {weight:.4g}</source>
 <translation>孤岛与孤点</translation>
 </message>
 <message>
+<source>It cannot be told from: {names}.</source>
+<translation>与它没有显著差别的有：{names}。</translation>
+</message>
+<message>
 <source>It has not settled: lower the learning rate, or scale the data.</source>
 <translation>训练尚未稳定：请降低学习率，或缩放数据。</translation>
+</message>
+<message>
+<source>It is scored against all the others. Automatic is the rarest.</source>
+<translation>其余各类都算作负类。“自动”取样本最少的类别。</translation>
 </message>
 <message>
 <source>It means not detected</source>
@@ -1563,6 +1707,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Joined from {file} by {name}, for {n:,} of {rows:,} rows: {names}.</source>
 <translation>已按 {name} 合并 {file}，{rows:,} 行中匹配 {n:,} 行，加入的列：{names}。</translation>
+</message>
+<message>
+<source>Joins the leaf above at</source>
+<translation>与上一叶节点的合并高度</translation>
 </message>
 <message>
 <source>Journals ask for 300 or more.</source>
@@ -1665,12 +1813,36 @@ Weight α: {weight:.4g}</source>
 <translation>最大的 K</translation>
 </message>
 <message>
+<source>Largest effect: {name} is commoner in {group} than in {others} (Cohen's h {size}).</source>
+<translation>效应量最大的是 {name}：在“{group}”中比在“{others}”中更常见（Cohen's h = {size}）。</translation>
+</message>
+<message>
+<source>Largest effect: {name} is higher in {group} than in {others} (Hedges' g {size}).</source>
+<translation>效应量最大的是 {name}：“{group}”高于“{others}”（Hedges' g = {size}）。</translation>
+</message>
+<message>
+<source>Largest effect: {name} is lower in {group} than in {others} (Hedges' g {size}).</source>
+<translation>效应量最大的是 {name}：“{group}”低于“{others}”（Hedges' g = {size}）。</translation>
+</message>
+<message>
+<source>Largest effect: {name} is rarer in {group} than in {others} (Cohen's h {size}).</source>
+<translation>效应量最大的是 {name}：在“{group}”中比在“{others}”中更少见（Cohen's h = {size}）。</translation>
+</message>
+<message>
 <source>Largest k</source>
 <translation>最大的 k</translation>
 </message>
 <message>
 <source>Last</source>
 <translation>最后</translation>
+</message>
+<message>
+<source>Lead over the next class</source>
+<translation>领先次优类别的幅度</translation>
+</message>
+<message>
+<source>Leaf</source>
+<translation>叶节点</translation>
 </message>
 <message>
 <source>Learning rate</source>
@@ -1757,6 +1929,10 @@ Weight α: {weight:.4g}</source>
 <translation>升维</translation>
 </message>
 <message>
+<source>Lift parts classes, and this target is numeric. Boundary shows its tube.</source>
+<translation>升维用于分开类别，而此目标是数值。“决策边界”会显示支持向量回归的间隔带。</translation>
+</message>
+<message>
 <source>Light</source>
 <translation>浅色</translation>
 </message>
@@ -1777,12 +1953,24 @@ Weight α: {weight:.4g}</source>
 <translation>线性 PCA</translation>
 </message>
 <message>
+<source>Linear SVM</source>
+<translation>线性 SVM</translation>
+</message>
+<message>
 <source>Linear regression</source>
 <translation>线性回归</translation>
 </message>
 <message>
 <source>Lines and markers follow it.</source>
 <translation>线条和标记随之缩放。</translation>
+</message>
+<message>
+<source>Linkage</source>
+<translation>连接方法</translation>
+</message>
+<message>
+<source>List</source>
+<translation>列出</translation>
 </message>
 <message>
 <source>Listed more than once, alike: {names}.</source>
@@ -1807,6 +1995,14 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Look for the elbow, where the error stops falling steeply.</source>
 <translation>请寻找“肘部”，即误差不再陡降之处。</translation>
+</message>
+<message>
+<source>Loss when shuffled</source>
+<translation>置换后的下降</translation>
+</message>
+<message>
+<source>Low</source>
+<translation>下限</translation>
 </message>
 <message>
 <source>MNIST, 5,000 images</source>
@@ -1893,6 +2089,10 @@ Weight α: {weight:.4g}</source>
 <translation>Σe² 的均值</translation>
 </message>
 <message>
+<source>Mean or share: {group}</source>
+<translation>均值或占比：{group}</translation>
+</message>
+<message>
 <source>Mean score</source>
 <translation>平均得分</translation>
 </message>
@@ -1901,20 +2101,40 @@ Weight α: {weight:.4g}</source>
 <translation>平均轮廓系数</translation>
 </message>
 <message>
+<source>Mean: {group}</source>
+<translation>均值：{group}</translation>
+</message>
+<message>
+<source>Measurably missed too: {names}.</source>
+<translation>同样有显著影响的还有：{names}。</translation>
+</message>
+<message>
+<source>Measurably worse</source>
+<translation>显著更差</translation>
+</message>
+<message>
 <source>Measure</source>
 <translation>指标</translation>
+</message>
+<message>
+<source>Measured on {n:,} of the held-out rows.</source>
+<translation>用 {n:,} 个留出样本测得。</translation>
 </message>
 <message>
 <source>Mercer</source>
 <translation>Mercer 条件</translation>
 </message>
 <message>
-<source>Merge</source>
-<translation>归并</translation>
+<source>Merge height</source>
+<translation>合并高度</translation>
 </message>
 <message>
 <source>Merge names that differ in case</source>
 <translation>合并仅大小写不同的名称</translation>
+</message>
+<message>
+<source>Merges tie at this cut, so other clusters would do as well.</source>
+<translation>切割处有高度相同的合并，因此其他分法同样成立。</translation>
 </message>
 <message>
 <source>Merging needs at least two rows.</source>
@@ -1953,6 +2173,10 @@ Weight α: {weight:.4g}</source>
 <translation>更多</translation>
 </message>
 <message>
+<source>Most typical rows</source>
+<translation>最典型的行</translation>
+</message>
+<message>
 <source>Move</source>
 <translation>移动</translation>
 </message>
@@ -1987,6 +2211,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Negative</source>
 <translation>负</translation>
+</message>
+<message>
+<source>Neighbouring columns are averaged, {n:,} at a time.</source>
+<translation>相邻的列每 {n:,} 列取一次平均值。</translation>
 </message>
 <message>
 <source>Neighbours</source>
@@ -2029,12 +2257,20 @@ Weight α: {weight:.4g}</source>
 <translation>没有答案</translation>
 </message>
 <message>
+<source>No clear gap is found among the rows, so a cut may only divide one cloud.</source>
+<translation>各行之间未发现明显的间隙，切割可能只是把同一团数据分开。</translation>
+</message>
+<message>
 <source>No closed form applies here.</source>
 <translation>此处没有适用的解析式。</translation>
 </message>
 <message>
 <source>No clusters are found: no clear gap lies between the groups that k-means makes.</source>
 <translation>未发现聚类：K均值分出的各组之间没有明显的间隔。</translation>
+</message>
+<message>
+<source>No column of {total:,} differs by {by} beyond chance (q &lt; 0.05).</source>
+<translation>按 {by} 分组，{total:,} 列中没有一列差异显著（q &lt; 0.05）。</translation>
 </message>
 <message>
 <source>No eigenvalue is negative: on these rows Mercer's condition holds.</source>
@@ -2053,6 +2289,10 @@ Weight α: {weight:.4g}</source>
 <translation>未找到表头，各列按顺序编号。</translation>
 </message>
 <message>
+<source>No held-out row is of the class “{name}”.</source>
+<translation>留出样本中没有“{name}”类。</translation>
+</message>
+<message>
 <source>No matching label file was found beside the images.</source>
 <translation>在图像文件旁没有找到对应的标签文件。</translation>
 </message>
@@ -2061,12 +2301,56 @@ Weight α: {weight:.4g}</source>
 <translation>{name} 中的名称都没有这一部分。</translation>
 </message>
 <message>
+<source>No p-values: clusters are made to differ in these columns, even in noise.</source>
+<translation>不给出 p 值：聚类本就是按这些列划分的，即使是噪声也会有差异。</translation>
+</message>
+<message>
+<source>No p-values: copies of one row lie in several groups.</source>
+<translation>不给出 p 值：同一行的副本分属多个组。</translation>
+</message>
+<message>
+<source>No p-values: neighbours in {name} are alike, and so not independent.</source>
+<translation>不给出 p 值：{name} 相邻的行彼此相似，并不独立。</translation>
+</message>
+<message>
+<source>No p-values: rows that are picked by these columns differ in them anyway.</source>
+<translation>不给出 p 值：依据这些列选出的行，在这些列上必然有差异。</translation>
+</message>
+<message>
+<source>No p-values: rows with the same {name} lie in several groups.</source>
+<translation>不给出 p 值：{name} 相同的行分属多个组。</translation>
+</message>
+<message>
+<source>No p-values: the rows that did not fit their class were left out.</source>
+<translation>不给出 p 值：与所属类别不符的行已被排除。</translation>
+</message>
+<message>
+<source>No p-values: these rows were made or picked by a model.</source>
+<translation>不给出 p 值：这些行由模型生成或挑选。</translation>
+</message>
+<message>
+<source>No p-values: too few independent rows vary.</source>
+<translation>不给出 p 值：取值有变化的独立行太少。</translation>
+</message>
+<message>
+<source>No p-values: {name} was made from clusters or a selection, which differ in these columns anyway.</source>
+<translation>不给出 p 值：{name} 来自聚类或选中的行，在这些列上必然有差异。</translation>
+</message>
+<message>
+<source>No row has a blank target. Give a file of rows to predict.</source>
+<translation>没有目标为空的样本。请提供待预测样本的文件。</translation>
+</message>
+<message>
 <source>No row moves any more.</source>
 <translation>不再有行改变聚类。</translation>
 </message>
 <message>
 <source>No row of {file} matches. Here {name} has {ours}; there {other} has {theirs}.</source>
 <translation>{file} 中没有匹配的行。当前数据的 {name} 是 {ours}；该文件的 {other} 是 {theirs}。</translation>
+</message>
+<message>
+<source>No single column is measurably missed: the others make up for it, or the rows are too few.</source>
+<translation>没有哪一列单独有显著影响：可能是其他列能弥补它，也可能是样本太少。</translation>
 </message>
 <message>
 <source>No training row is of the class “{name}”.</source>
@@ -2091,6 +2375,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>No, not measured</source>
 <translation>不，是未测量</translation>
+</message>
+<message>
+<source>Node</source>
+<translation>节点</translation>
 </message>
 <message>
 <source>Noise mean</source>
@@ -2119,6 +2407,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>None of the pictures in the folder could be read.</source>
 <translation>文件夹中的图片都无法读取。</translation>
+</message>
+<message>
+<source>None of {n:,} candidates does better.</source>
+<translation>{n:,} 个候选模型都不比猜测好。</translation>
 </message>
 <message>
 <source>None: one column</source>
@@ -2191,6 +2483,12 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Observed less predicted</source>
 <translation>观测值减预测值</translation>
+</message>
+<message>
+<source>Observed less predicted: {residual:.3g}
+Weight α − α*: {weight:.4g}</source>
+<translation>观测值减预测值：{residual:.3g}
+权重 α − α*：{weight:.4g}</translation>
 </message>
 <message>
 <source>Of {rows:,} rows, {far:,} lie beyond the 95% limit of T², and {off:,} beyond that of Q.</source>
@@ -2293,6 +2591,10 @@ Weight α: {weight:.4g}</source>
 <translation>打开实验文件…</translation>
 </message>
 <message>
+<source>Open the best in its panel</source>
+<translation>在其面板中打开最佳模型</translation>
+</message>
+<message>
 <source>Open them as the data</source>
 <translation>作为数据打开</translation>
 </message>
@@ -2343,6 +2645,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Original</source>
 <translation>原始</translation>
+</message>
+<message>
+<source>Others</source>
+<translation>其他</translation>
 </message>
 <message>
 <source>Out of date: working…</source>
@@ -2545,8 +2851,16 @@ Weight α: {weight:.4g}</source>
 <translation>精确率</translation>
 </message>
 <message>
+<source>Precision–recall: area {area:.3f}</source>
+<translation>P-R 曲线：面积 {area:.3f}</translation>
+</message>
+<message>
 <source>Predict a file…</source>
 <translation>预测一个文件…</translation>
+</message>
+<message>
+<source>Predict the blank rows</source>
+<translation>预测目标为空的样本</translation>
 </message>
 <message>
 <source>Predict {name}</source>
@@ -2559,6 +2873,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Predicted {name}</source>
 <translation>{name} 的预测值</translation>
+</message>
+<message>
+<source>Predictions</source>
+<translation>预测结果</translation>
 </message>
 <message>
 <source>Prepare</source>
@@ -2597,6 +2915,18 @@ Weight α: {weight:.4g}</source>
 <translation>RBF（高斯）</translation>
 </message>
 <message>
+<source>RBF SVM</source>
+<translation>RBF 核 SVM</translation>
+</message>
+<message>
+<source>ROC-AUC for {target} = {name}: {value:.3f} {where} (95% interval {low:.3f} to {high:.3f}); guessing gets 0.5.</source>
+<translation>{target} = {name} 的 ROC-AUC：{value:.3f}（{where}；95% 置信区间 {low:.3f} 至 {high:.3f}）；猜测为 0.5。</translation>
+</message>
+<message>
+<source>ROC: area {area:.3f}</source>
+<translation>ROC 曲线：面积 {area:.3f}</translation>
+</message>
+<message>
 <source>Random rows</source>
 <translation>随机的行</translation>
 </message>
@@ -2615,6 +2945,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Ranked list</source>
 <translation>排序列表</translation>
+</message>
+<message>
+<source>Ranking</source>
+<translation>排名</translation>
 </message>
 <message>
 <source>Raw</source>
@@ -2805,6 +3139,10 @@ Weight α: {weight:.4g}</source>
 <translation>{name} 相近的样本很相似，可能使得分偏高。它表示时间吗？</translation>
 </message>
 <message>
+<source>Rows that share a line of the heat map are averaged.</source>
+<translation>热图中落在同一条线上的行取平均值。</translation>
+</message>
+<message>
 <source>Rows to predict</source>
 <translation>要预测的行</translation>
 </message>
@@ -2821,12 +3159,20 @@ Weight α: {weight:.4g}</source>
 <translation>{n:,} 步之后仍有行在改变聚类。</translation>
 </message>
 <message>
+<source>Rows with a higher score are called that class. Automatic is 0, where the model itself decides.</source>
+<translation>得分高于阈值的样本判为正类。“自动”为 0，即模型本身的判定。</translation>
+</message>
+<message>
 <source>Rows with gaps</source>
 <translation>有缺失的行</translation>
 </message>
 <message>
 <source>Rows with the same {name} are alike, which may flatter the score. Must it hold for a new {name}?</source>
 <translation>{name} 相同的样本很相似，可能使得分偏高。模型要用于新的 {name} 吗？</translation>
+</message>
+<message>
+<source>Rows with the same {name} count once: {n:,}.</source>
+<translation>{name} 相同的行只计一次，共 {n:,} 个。</translation>
 </message>
 <message>
 <source>Rows with the same {name} stay together in every split.</source>
@@ -2881,12 +3227,24 @@ Weight α: {weight:.4g}</source>
 <translation>保存生成的行…</translation>
 </message>
 <message>
+<source>Save the predictions…</source>
+<translation>保存预测结果…</translation>
+</message>
+<message>
 <source>Save the prepared rows…</source>
 <translation>保存预处理后的数据…</translation>
 </message>
 <message>
+<source>Save the ranking…</source>
+<translation>保存排名…</translation>
+</message>
+<message>
 <source>Save the table</source>
 <translation>保存表格</translation>
+</message>
+<message>
+<source>Save the table…</source>
+<translation>保存表格…</translation>
 </message>
 <message>
 <source>Save them…</source>
@@ -2909,12 +3267,20 @@ Weight α: {weight:.4g}</source>
 <translation>已缩放到 0 至 1。</translation>
 </message>
 <message>
+<source>Scaled value</source>
+<translation>缩放后的值</translation>
+</message>
+<message>
 <source>Scaling</source>
 <translation>缩放</translation>
 </message>
 <message>
 <source>Score</source>
 <translation>得分</translation>
+</message>
+<message>
+<source>Score for {name}</source>
+<translation>{name} 的得分</translation>
 </message>
 <message>
 <source>Score {score:.4g}</source>
@@ -2941,6 +3307,10 @@ Weight α: {weight:.4g}</source>
 <translation>正在搜索；曲线会随着行数增加而稳定。</translation>
 </message>
 <message>
+<source>Second branch</source>
+<translation>第二分支</translation>
+</message>
+<message>
 <source>See the full model</source>
 <translation>查看完整模型</translation>
 </message>
@@ -2959,6 +3329,14 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Select some rows first, in a picture or in the Table.</source>
 <translation>请先在图中或表格中选中一些行。</translation>
+</message>
+<message>
+<source>Select some rows, and press “What differs?” under the selection.</source>
+<translation>请先选中一些行，再点击“选中的行”下方的“有何差异？”。</translation>
+</message>
+<message>
+<source>Selected</source>
+<translation>选中的行</translation>
 </message>
 <message>
 <source>Selection</source>
@@ -2995,6 +3373,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Set it up again</source>
 <translation>重新准备本步</translation>
+</message>
+<message>
+<source>Settings</source>
+<translation>设置</translation>
 </message>
 <message>
 <source>Share</source>
@@ -3083,6 +3465,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Slice the full model</source>
 <translation>完整模型的切片</translation>
+</message>
+<message>
+<source>Smaller errors cost nothing. It is in standard deviations of the target, unless Scaling is None.</source>
+<translation>小于它的误差没有代价。它以目标的标准差计，除非缩放为“无”。</translation>
 </message>
 <message>
 <source>Smallest</source>
@@ -3281,6 +3667,14 @@ Weight α: {weight:.4g}</source>
 <translation>测试行</translation>
 </message>
 <message>
+<source>Test rows are not in the tree; each goes to the nearest cluster mean.</source>
+<translation>测试行不在树状图中，各自归入均值最近的聚类。</translation>
+</message>
+<message>
+<source>Tested with a pooled variance, as a group is too small, skewed or flat for Welch's: {names}.</source>
+<translation>以下列中有的组样本太少、呈偏态或没有变化，不适用 Welch 检验，改用合并方差：{names}。</translation>
+</message>
+<message>
 <source>Text</source>
 <translation>文本</translation>
 </message>
@@ -3337,6 +3731,10 @@ Weight α: {weight:.4g}</source>
 <translation>均方根误差为 {rmse:.4g}。</translation>
 </message>
 <message>
+<source>The best of {n:,} candidates is {model}.</source>
+<translation>{n:,} 个候选模型中最好的是 {model}。</translation>
+</message>
+<message>
 <source>The centres are placed. Drag them, or play.</source>
 <translation>聚类中心已放好。可以拖动它们，或开始播放。</translation>
 </message>
@@ -3347,6 +3745,18 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The column to use.</source>
 <translation>要使用的列。</translation>
+</message>
+<message>
+<source>The column whose values are drawn for each group.</source>
+<translation>按组绘制这一列的取值。</translation>
+</message>
+<message>
+<source>The columns by their effect sizes, or each group with its description and its most typical rows.</source>
+<translation>按效应量排列各列，或列出每组的描述和最典型的行。</translation>
+</message>
+<message>
+<source>The columns, ranked</source>
+<translation>各列的排名</translation>
 </message>
 <message>
 <source>The components that the finding is about, such as 2,3.</source>
@@ -3457,8 +3867,24 @@ Weight α: {weight:.4g}</source>
 <translation>作业所在的文件夹</translation>
 </message>
 <message>
+<source>The grid peaks at {setting}, with R² {score}.</source>
+<translation>网格的最高点在 {setting}，R² 为 {score}。</translation>
+</message>
+<message>
 <source>The grid peaks at {setting}, with {score:.1%}.</source>
 <translation>网格的最高点在 {setting}，为 {score:.1%}。</translation>
+</message>
+<message>
+<source>The groups are alike in every column.</source>
+<translation>各组在每一列上都相同。</translation>
+</message>
+<message>
+<source>The groups, described</source>
+<translation>各组的描述</translation>
+</message>
+<message>
+<source>The groups: the target's classes, those of a column, clusters:kmeans, or the selected rows.</source>
+<translation>分组依据：目标的类别、某一列的类别、clusters:kmeans 或选中的行。</translation>
 </message>
 <message>
 <source>The header has {n} names but the rows have {width} cells.</source>
@@ -3467,6 +3893,14 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The header has {n} names but the rows have {width} cells. The first column was taken as unnamed, as R writes it: check that the names stand over the right columns.</source>
 <translation>表头有 {n} 个列名，而数据行有 {width} 个单元格。已按 R 的写法把第一列视为无名列：请检查列名是否对齐。</translation>
+</message>
+<message>
+<source>The heat map shows each row as its centre.</source>
+<translation>热图中每一行显示为其所属中心的值。</translation>
+</message>
+<message>
+<source>The k-means clusters</source>
+<translation>K均值的聚类</translation>
 </message>
 <message>
 <source>The kernel (x·z)² is the inner product after the map (x₁², x₂², √2·x₁x₂).</source>
@@ -3481,8 +3915,16 @@ Weight α: {weight:.4g}</source>
 <translation>实验在这个窗口中进行。你自己的数据仍在另一个窗口中。</translation>
 </message>
 <message>
+<source>The largest effect</source>
+<translation>效应量最大的列</translation>
+</message>
+<message>
 <source>The last piece</source>
 <translation>最后一段</translation>
+</message>
+<message>
+<source>The last selection</source>
+<translation>上次选中的行</translation>
 </message>
 <message>
 <source>The last {n:,} {n:row is a real test row|rows are real test rows}, which alone can score the others.</source>
@@ -3573,6 +4015,10 @@ Weight α: {weight:.4g}</source>
 <translation>残差中仍有应归入 F 的成分：{faults}。</translation>
 </message>
 <message>
+<source>The rest</source>
+<translation>其余的行</translation>
+</message>
+<message>
 <source>The row, then its neighbours from the nearest</source>
 <translation>该行及其近邻（由近到远）</translation>
 </message>
@@ -3615,6 +4061,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The setting {name} must be {allowed}, not {value!r}.</source>
 <translation>“{name}”不能是 {value!r}，应为：{allowed}。</translation>
+</message>
+<message>
+<source>The setting “of” must be an analysis that predicts, such as Svm().</source>
+<translation>设置“of”必须是能作预测的分析，例如 Svm()。</translation>
 </message>
 <message>
 <source>The share of test rows must be at least 0 and less than 1.</source>
@@ -3685,8 +4135,16 @@ Weight α: {weight:.4g}</source>
 <translation>目标需要给 {rows:,} 行各一个值，但它的形状是 {shape}。</translation>
 </message>
 <message>
+<source>The target, if any</source>
+<translation>目标（如果有）</translation>
+</message>
+<message>
 <source>The test curve peaks at K = {k}: {score}. Choosing K by this peak would flatter.</source>
 <translation>测试曲线在 K = {k} 处最高：{score}。按这个峰值选 K 会高估。</translation>
+</message>
+<message>
+<source>The test rows are all of one class, so there is no curve.</source>
+<translation>测试样本都属于同一类，画不出曲线。</translation>
 </message>
 <message>
 <source>The test rows confirm that the loss is within the limit.</source>
@@ -3701,8 +4159,32 @@ Weight α: {weight:.4g}</source>
 <translation>这个 SPSS 文件中的文字使用了其他编码。请在导入选项中选择。</translation>
 </message>
 <message>
+<source>The tree is cut at height {height:.3g} into {k:,} clusters of {least:,} to {most:,} rows.</source>
+<translation>树状图在高度 {height:.3g} 处切成 {k:,} 个聚类，各有 {least:,} 至 {most:,} 行。</translation>
+</message>
+<message>
+<source>The tree is not cut: all rows are in one cluster.</source>
+<translation>树状图未切割：所有行同属一个聚类。</translation>
+</message>
+<message>
+<source>The tree of the columns is from {n:,} random rows.</source>
+<translation>列的树状图由随机抽取的 {n:,} 行得出。</translation>
+</message>
+<message>
+<source>The tree's clusters</source>
+<translation>树状图的聚类</translation>
+</message>
+<message>
 <source>The truth is unknown here: distances are to the held-out rows.</source>
 <translation>这里总体未知：距离是相对于留出的行而言的。</translation>
+</message>
+<message>
+<source>The tube holds every row, so there are no support vectors. Lower epsilon.</source>
+<translation>所有行都在间隔带内，因此没有支持向量。请减小 ε。</translation>
+</message>
+<message>
+<source>The tube reaches {width:.3g} to each side.</source>
+<translation>间隔带向两侧各延伸 {width:.3g}。</translation>
 </message>
 <message>
 <source>The weight of ‖w‖² / 2. The exact solver's C is 1 / (λ × rows).</source>
@@ -3731,6 +4213,14 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>The window must be longer than the degree, and no longer than the {n:,} columns.</source>
 <translation>窗口必须大于多项式次数，且不超过列数 {n:,}。</translation>
+</message>
+<message>
+<source>The winner</source>
+<translation>最佳模型</translation>
+</message>
+<message>
+<source>The winner of the ranking, or a model as it is set up in its own panel.</source>
+<translation>排名第一的模型，或按其自身面板的设置得到的模型。</translation>
 </message>
 <message>
 <source>The workbook is locked. In a spreadsheet, remove its password or protection and save it.</source>
@@ -3857,8 +4347,16 @@ Weight α: {weight:.4g}</source>
 <translation>残差太少，无法判断。</translation>
 </message>
 <message>
+<source>There is too little to compare: an effect size needs four rows and a column to measure.</source>
+<translation>数据太少，无法比较：计算效应量至少需要四行和一个可比较的列。</translation>
+</message>
+<message>
 <source>There must be one name for each column, and no two alike.</source>
 <translation>每列必须有一个列名，且不能重复。</translation>
+</message>
+<message>
+<source>These are not settings of {name}.</source>
+<translation>这些不是 {name} 的设置。</translation>
 </message>
 <message>
 <source>These data are in no file yet. Save the project, and the script will load it.</source>
@@ -3929,6 +4427,18 @@ Weight α: {weight:.4g}</source>
 <translation>这个核函数的空间无法画出，因此高度表示类别 {name} 的决策值；平面位于 0 处。</translation>
 </message>
 <message>
+<source>This model is not measurably better than guessing, so no column can be said to matter.</source>
+<translation>这个模型并不显著优于猜测，因此不能说哪一列重要。</translation>
+</message>
+<message>
+<source>This model was fitted anew on the one column that is drawn.</source>
+<translation>此模型是在图中的这一列上重新拟合的。</translation>
+</message>
+<message>
+<source>This model was fitted anew on the one component that is drawn.</source>
+<translation>此模型是在图中的这一个成分上重新拟合的。</translation>
+</message>
+<message>
 <source>This model was fitted anew on the two columns that are drawn.</source>
 <translation>此模型是在图中的两列上重新拟合的。</translation>
 </message>
@@ -3969,6 +4479,10 @@ Weight α: {weight:.4g}</source>
 <translation>此视图不运行任何分析。</translation>
 </message>
 <message>
+<source>Threshold</source>
+<translation>阈值</translation>
+</message>
+<message>
 <source>Tilt</source>
 <translation>俯仰</translation>
 </message>
@@ -3989,6 +4503,10 @@ Weight α: {weight:.4g}</source>
 <translation>表格上方的标题和空行。</translation>
 </message>
 <message>
+<source>Too sparse for χ², so given Fisher's test: {names}.</source>
+<translation>以下列的期望频数太小，不适用 χ² 检验，改用 Fisher 精确检验：{names}。</translation>
+</message>
+<message>
 <source>Totals and footnotes below the table. Blank rows do not count.</source>
 <translation>表格下方的合计和脚注。空行不计。</translation>
 </message>
@@ -4007,6 +4525,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Treat “Male” and “male” as one class, under the commoner spelling.</source>
 <translation>把“Male”和“male”视为同一类别，采用较常见的写法。</translation>
+</message>
+<message>
+<source>Tree</source>
+<translation>层次聚类</translation>
 </message>
 <message>
 <source>Trial</source>
@@ -4039,6 +4561,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Try more</source>
 <translation>尝试更多</translation>
+</message>
+<message>
+<source>Tube, ±ε</source>
+<translation>间隔带 ±ε</translation>
 </message>
 <message>
 <source>Tune</source>
@@ -4089,6 +4615,14 @@ Weight α: {weight:.4g}</source>
 <translation>展开、T² 与 Q</translation>
 </message>
 <message>
+<source>Unlike all the training rows.</source>
+<translation>与所有训练样本都不像。</translation>
+</message>
+<message>
+<source>Unlike the training rows</source>
+<translation>与训练样本不像</translation>
+</message>
+<message>
 <source>Unsaved work</source>
 <translation>未保存的工作</translation>
 </message>
@@ -4099,6 +4633,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Up to 100, from the outermost, as far as there is room.</source>
 <translation>从最外侧的行标起，最多 100 个，以放得下为限。</translation>
+</message>
+<message>
+<source>Up to {n:,} features can be shuffled. Use the VIP of PLS for more.</source>
+<translation>最多能置换 {n:,} 个特征。特征更多时请用 PLS 的 VIP。</translation>
 </message>
 <message>
 <source>Update {n}: each centre moves to the mean of its rows.</source>
@@ -4177,6 +4715,10 @@ Weight α: {weight:.4g}</source>
 <translation>请等图形更新之后再试。</translation>
 </message>
 <message>
+<source>Ward</source>
+<translation>Ward 法</translation>
+</message>
+<message>
 <source>Wasserstein-1 of the fitted normal</source>
 <translation>拟合正态分布的 Wasserstein-1 距离</translation>
 </message>
@@ -4193,6 +4735,14 @@ Weight α: {weight:.4g}</source>
 <translation>权重</translation>
 </message>
 <message>
+<source>Welch's ANOVA</source>
+<translation>Welch 方差分析</translation>
+</message>
+<message>
+<source>Welch's t-test</source>
+<translation>Welch t 检验</translation>
+</message>
+<message>
 <source>Welcome to foldgui. This is a sample; drop a table of your own anywhere on the window.</source>
 <translation>欢迎使用 foldgui。现在显示的是示例；把你自己的表格拖到窗口任意位置即可打开。</translation>
 </message>
@@ -4201,8 +4751,20 @@ Weight α: {weight:.4g}</source>
 <translation>西欧（Windows-1252）</translation>
 </message>
 <message>
-<source>What a row inside the margin costs. A high C gives a narrow margin.</source>
-<translation>落在间隔内的行要付出的代价。C 越大，间隔越窄。</translation>
+<source>What a row inside the margin, or outside the tube, costs. A high C follows the training rows closely.</source>
+<translation>落在间隔内（回归时为间隔带外）的行要付出的代价。C 越大，越贴合训练行。</translation>
+</message>
+<message>
+<source>What differs</source>
+<translation>差异分析</translation>
+</message>
+<message>
+<source>What differs in the selection?</source>
+<translation>选中的行有何差异？</translation>
+</message>
+<message>
+<source>What differs?</source>
+<translation>有何差异？</translation>
 </message>
 <message>
 <source>What stands between the cells of a row.</source>
@@ -4237,6 +4799,10 @@ Weight α: {weight:.4g}</source>
 <translation>显示哪些数值。</translation>
 </message>
 <message>
+<source>Which two clusters merge next. Ward: those that add least to the squared errors. Average or complete: those whose rows are nearest on average, or at their farthest.</source>
+<translation>决定下一步合并哪两个聚类。Ward 法：使误差平方和增加最少的两个。类平均法或最长距离法：行间平均距离或最大距离最小的两个。</translation>
+</message>
+<message>
 <source>Whitened</source>
 <translation>白化</translation>
 </message>
@@ -4261,8 +4827,16 @@ Weight α: {weight:.4g}</source>
 <translation>葡萄酒</translation>
 </message>
 <message>
+<source>With a group of only {n}, q may be too small.</source>
+<translation>有一组的样本量只有 {n}，q 值可能偏小。</translation>
+</message>
+<message>
 <source>With no command, foldgui [FILE] opens the window.</source>
 <translation>不带命令时，foldgui [FILE] 会打开窗口。</translation>
+</message>
+<message>
+<source>With over {n:,} rows, SVMs are left out.</source>
+<translation>样本超过 {n:,} 个，未尝试 SVM。</translation>
 </message>
 <message>
 <source>With {rows} rows, the fitted normal is closer to the population than the rows in {share:.0%} of {runs:,} runs: {fit:.3f} against {own:.3f}. That needs the right family of models.</source>
@@ -4377,6 +4951,10 @@ Weight α: {weight:.4g}</source>
 <translation>各列共同构成某种图案</translation>
 </message>
 <message>
+<source>derivative of order {n}</source>
+<translation>{n} 阶导数</translation>
+</message>
+<message>
 <source>fold to {n}</source>
 <translation>折叠到 {n} 维</translation>
 </message>
@@ -4391,6 +4969,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>generated rows train a clearly worse model</source>
 <translation>用生成的行训练的模型明显更差</translation>
+</message>
+<message>
+<source>high in {names}</source>
+<translation>{names} 偏高</translation>
 </message>
 <message>
 <source>hold out this share of each class</source>
@@ -4437,8 +5019,20 @@ Weight α: {weight:.4g}</source>
 <translation>孤点</translation>
 </message>
 <message>
+<source>low in {names}</source>
+<translation>{names} 偏低</translation>
+</message>
+<message>
 <source>marks</source>
 <translation>成绩单</translation>
+</message>
+<message>
+<source>more often {names}</source>
+<translation>{names} 更常见</translation>
+</message>
+<message>
+<source>much like the rest</source>
+<translation>与其余的行相近</translation>
 </message>
 <message>
 <source>non-central χ²({n})</source>
@@ -4459,6 +5053,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>or a folder of them</source>
 <translation>或存放项目的文件夹</translation>
+</message>
+<message>
+<source>predict a file's rows with a project's model</source>
+<translation>用项目中的模型预测文件中的样本</translation>
 </message>
 <message>
 <source>prediction</source>
@@ -4497,8 +5095,16 @@ Weight α: {weight:.4g}</source>
 <translation>对数变换</translation>
 </message>
 <message>
+<source>the paired t-test</source>
+<translation>配对 t 检验</translation>
+</message>
+<message>
 <source>the renamed classes</source>
 <translation>类别重命名</translation>
+</message>
+<message>
+<source>the rest</source>
+<translation>其余的行</translation>
 </message>
 <message>
 <source>the role</source>
@@ -4585,8 +5191,16 @@ Weight α: {weight:.4g}</source>
 <translation>{file} 中有些行的 {name} 相同而内容不同：{names}。请各保留一行后重新合并。</translation>
 </message>
 <message>
+<source>{first}, {second}</source>
+<translation>{first}，{second}</translation>
+</message>
+<message>
 <source>{fold} + {merge} ({n:,})</source>
 <translation>{fold} + {merge}（{n:,}）</translation>
+</message>
+<message>
+<source>{group}: {traits}.</source>
+<translation>{group}：{traits}。</translation>
 </message>
 <message>
 <source>{k} {k:cluster|clusters} of {least:,} to {most:,} rows leave a sum of squared errors of {sse:.6g}.</source>
@@ -4605,8 +5219,28 @@ Weight α: {weight:.4g}</source>
 <translation>交叉验证的{measure}</translation>
 </message>
 <message>
+<source>{measure} lost when shuffled</source>
+<translation>置换后{measure}的下降</translation>
+</message>
+<message>
+<source>{method} ({settings})</source>
+<translation>{method}（{settings}）</translation>
+</message>
+<message>
+<source>{model} after a fold</source>
+<translation>折叠后的 {model}</translation>
+</message>
+<message>
+<source>{model} failed: {why}</source>
+<translation>{model} 失败：{why}</translation>
+</message>
+<message>
 <source>{model}: {after:,} numbers in place of {before:,}.</source>
 <translation>{model}：用 {after:,} 个数字代替 {before:,} 个。</translation>
+</message>
+<message>
+<source>{n:,} columns</source>
+<translation>{n:,} 列</translation>
 </message>
 <message>
 <source>{n:,} found</source>
@@ -4645,6 +5279,10 @@ Weight α: {weight:.4g}</source>
 <translation>{rows:,} 个训练行中有 {n:,} 个是支持向量。</translation>
 </message>
 <message>
+<source>{n:,} of {total:,} {total:column|columns} {n:differs|differ} by {by} (q &lt; 0.05): {names}.</source>
+<translation>按 {by} 分组，{total:,} 列中有 {n:,} 列差异显著（q &lt; 0.05）：{names}。</translation>
+</message>
+<message>
 <source>{n:,} random rows are used.</source>
 <translation>使用了随机的 {n:,} 行。</translation>
 </message>
@@ -4653,12 +5291,20 @@ Weight α: {weight:.4g}</source>
 <translation>有 {n:,} 行与其他行重复，划分时不拆开。</translation>
 </message>
 <message>
+<source>{n:,} rows, merged at height {height:.3g}</source>
+<translation>{n:,} 行，合并高度 {height:.3g}</translation>
+</message>
+<message>
 <source>{n:,} test rows are copies of training rows, and do not count.</source>
 <translation>有 {n:,} 个测试样本与训练样本重复，不计入得分。</translation>
 </message>
 <message>
 <source>{n:,} test {n:row shares its|rows share their} {name} with training rows, and {n:does|do} not count.</source>
 <translation>有 {n:,} 个测试样本与训练样本的 {name} 相同，不计入得分。</translation>
+</message>
+<message>
+<source>{n:,} test {n:row takes|rows take} no part.</source>
+<translation>{n:,} 个测试行不参与比较。</translation>
 </message>
 <message>
 <source>{n:,} training rows set aside for validation.</source>
@@ -4681,8 +5327,16 @@ Weight α: {weight:.4g}</source>
 <translation>{n:,} 个特征</translation>
 </message>
 <message>
+<source>{n:,} {n:gap does|gaps do} not count as values.</source>
+<translation>{n:,} 个缺失值不计为观测值。</translation>
+</message>
+<message>
 <source>{n:,} {n:gap|gaps}</source>
 <translation>{n:,} 个缺失值</translation>
+</message>
+<message>
+<source>{n:,} {n:is|are} unlike all the training rows, so the model is no guide there.</source>
+<translation>其中 {n:,} 个与所有训练样本都不像，模型对它们的预测不可信。</translation>
 </message>
 <message>
 <source>{n:,} {n:mistake|mistakes}</source>
@@ -4705,12 +5359,16 @@ Weight α: {weight:.4g}</source>
 <translation>有 {n:,} 行提前结束，最早的是第 {row:,} 行；缺少的单元格已记为缺失。</translation>
 </message>
 <message>
-<source>{n:,} {n:row has|rows have} gaps or unknown values; see the last column.</source>
-<translation>{n:,} 行含缺失值或未知取值，见最后一列。</translation>
+<source>{n:,} {n:row has|rows have} gaps or unknown values; see the remarks.</source>
+<translation>{n:,} 个样本有缺失值或未见过的取值，见备注。</translation>
 </message>
 <message>
 <source>{n:,} {n:row is|rows are} hidden or filtered out in the sheet, but read with the others. To use only the rows in sight, copy them and paste them here.</source>
 <translation>工作表中有 {n:,} 行被隐藏或筛选掉，但已一并读入。若只想使用可见的行，请复制后粘贴到这里。</translation>
+</message>
+<message>
+<source>{n:,} {n:row is|rows are} in no group.</source>
+<translation>{n:,} 行不属于任何组。</translation>
 </message>
 <message>
 <source>{n:,} {n:row|rows}</source>
@@ -4735,6 +5393,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{n:,} {n:row|rows} with no target value left out.</source>
 <translation>已排除 {n:,} 个没有目标值的行。</translation>
+</message>
+<message>
+<source>{names} and {last}</source>
+<translation>{names} 和 {last}</translation>
 </message>
 <message>
 <source>{names} and {n:,} more</source>
@@ -4771,6 +5433,18 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{name} could not be read again, so its {n:,} test {n:row was|rows were} kept as before.</source>
 <translation>无法重新读取 {name}，其中的 {n:,} 个测试行按原样保留。</translation>
+</message>
+<message>
+<source>{name} does not part the training rows into groups. Compare another.</source>
+<translation>{name} 没有把训练行分成多个组。请另选比较对象。</translation>
+</message>
+<message>
+<source>{name} has {n:,} groups. Compare at most {most}.</source>
+<translation>{name} 有 {n:,} 个组，最多只能比较 {most} 个。</translation>
+</message>
+<message>
+<source>{name} holds amounts, not groups. Compare a category, clusters or a selection; or see which columns predict it, with PLS.</source>
+<translation>{name} 是数值，不是分组。请比较类别列、聚类或选中的行；或用 PLS 查看哪些列能预测它。</translation>
 </message>
 <message>
 <source>{name} holds numbers, so “{text}” cannot be its code for gaps.</source>
@@ -4817,6 +5491,10 @@ Weight α: {weight:.4g}</source>
 <translation>{name} 已降为 {most:,}，这是这份数据允许的最大值。</translation>
 </message>
 <message>
+<source>{name} matters most: shuffled, it lowers the {measure} for {target} by {value} (95% interval {low} to {high}).</source>
+<translation>{name} 最重要：置换它之后，{target} 的{measure}下降 {value}（95% 置信区间 {low} 至 {high}）。</translation>
+</message>
+<message>
 <source>{name} no longer gives {names}.</source>
 <translation>{name} 不再提供 {names}。</translation>
 </message>
@@ -4849,6 +5527,10 @@ Weight α: {weight:.4g}</source>
 <translation>有 {n} 个聚类是空的：互不相同的行太少。</translation>
 </message>
 <message>
+<source>{n} {n:component|components}</source>
+<translation>{n} 个成分</translation>
+</message>
+<message>
 <source>{n} {n:step|steps}…</source>
 <translation>{n} 个步骤…</translation>
 </message>
@@ -4871,6 +5553,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>{rows:,} rows and {columns:,} columns.</source>
 <translation>{rows:,} 行，{columns:,} 列。</translation>
+</message>
+<message>
+<source>{target} is predicted for {n:,} {n:row|rows}.</source>
+<translation>已为 {n:,} 个样本预测 {target}。</translation>
 </message>
 <message>
 <source>{text}</source>
