@@ -1,6 +1,6 @@
 """Merging: a model plus noise in place of the rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from foldgui.analyses.analysis import Analysis
 from foldgui.analyses.predicting import headline
 from foldgui.analyses.result import Result, Table, dataset_table
-from foldgui.analyses.settings import OnData, WithLearner
+from foldgui.analyses.settings import OnData, WithLearner, played_setting
 from foldgui.base.problem import Notes, Problem
 from foldgui.base.progress import Progress, stage
 from foldgui.base.settings import seed_setting, setting
@@ -20,6 +20,8 @@ from foldgui.methods import derived
 from foldgui.methods.estimates import Estimate
 from foldgui.methods.merging import generators, likeness, normality, residuals, valid_rows, verdict
 from foldgui.methods.merging.generators import Generator
+from foldgui.methods.merging.journey import LAST_FRAME, Journey, Moment, along_curve, in_plane, in_units
+from foldgui.methods.merging.shapes import Curve, Placed, TargetScale
 from foldgui.methods.metrics import scores
 from foldgui.methods.predictions import Predictions
 from foldgui.methods.space import Space
@@ -47,25 +49,50 @@ SCORING_K = 5
 MOST_NAMED = 4  # faults in the verdict; more make a sentence that nobody reads
 KEPT_CELLS = 2**21  # of residuals, for the verdict and the pictures
 MOST_COLUMNS = 5000  # a covariance matrix grows with their square
+SLOW_TO_SCORE = 5 * 10**9  # training cells × test rows; from here, scoring takes about a tenth of a second
+FIRST_ROWS = 30  # that are followed as images
 
-
-class TargetScale(NamedTuple):
-    """A numeric target joins the features as one more column of their size: (y - mean) / unit."""
-
-    mean: float
-    unit: float
+STEP_TITLES = (mark("1. Rows collapse into F"), mark("2. Only F is kept"), mark("3. New rows grow from F plus noise"))
+_ON_CURVE = mark("Play the steps: 1. rows drop onto F; 2. new places on F are drawn; 3. noise is added to the target.")
+STEP_TEXTS = dict.fromkeys(REGRESSIONS, _ON_CURVE) | {
+    "gaussian": mark(
+        "Play the steps: 1. rows collapse into their mean; 2. only means and covariances are kept; "
+        "3. noise of that covariance makes new rows."
+    ),
+    "kmeans": mark(
+        "Play the steps: 1. rows collapse into their centres; 2. only the centres are kept; "
+        "3. noise about them makes new rows."
+    ),
+    "pca": mark(
+        "Play the steps: 1. rows collapse onto their components; 2. new scores are drawn along those; "
+        "3. noise is added."
+    ),
+    "support": mark(
+        "Play the steps: 1. rows collapse into their nearest support vectors; 2. only those are kept; "
+        "3. noise about them makes new rows."
+    ),
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Drawn:
     rows: np.ndarray  # like z; for a regression, only its features
-    draw_target: Callable[[np.ndarray, np.random.Generator], np.ndarray] | None
+    placed: list[Placed]  # for each class
     kept: np.ndarray  # the indices of the rows that the next two are for, class by class
     fitted: np.ndarray
     residuals: np.ndarray
     numbers_stored: int
     has_correlated_noise: bool
     lent_noise: list[int]  # the first row of each class that had no noise of its own
+
+
+class _Valid(NamedTuple):
+    """The rows that users get."""
+
+    table: Dataset
+    in_space: Training
+    placed: list[Placed]  # now with a regression's places too
+    n_copies: int  # that equal a real row
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +115,9 @@ class Merge(WithLearner, OnData, Analysis["MergeResult"]):
         when=lambda self: self.model in USUAL_SIZES,
     )
     seed: int = seed_setting()
+    frame: int | None = played_setting(
+        mark("Frame"), mark("Play to watch the rows collapse into F and grow again."), slider_end=LAST_FRAME
+    )
 
     def compute(self, data: Dataset, progress: Progress) -> "MergeResult":
         data, notes = with_test_rows(data, self.seed) if data.target else (data, ())
@@ -105,31 +135,38 @@ class Merge(WithLearner, OnData, Analysis["MergeResult"]):
         members = _members(real.target) if real.n_classes else [np.arange(len(z))]
         rng = np.random.default_rng(self.seed)
         drawn = self._draw(model, z, real, members, rng, stage(progress, 0, 0.55))
-        rows, made, n_copies = _made_valid(drawn, space, members, scale, rng)
-        found = _evidence(model, drawn, z, real, made, members, rng, stage(progress, 0.55, 0.6))
-        predictions = None
-        if real.y is not None and len(space.test_rows):
-            from_real = self._predictions(real, space, stage(progress, 0.6, 0.8))
+        valid = _made_valid(drawn, space, members, scale, rng, stage(progress, 0.55, 0.55))
+        made = valid.in_space
+        is_scored = real.y is not None and len(space.test_rows) > 0
+        if is_scored:
             notes = (*split_notes(space), *notes)
-            predictions = (from_real, self._predictions(made, space, stage(progress, 0.8, 1)))
-            found.append({"score": likeness.chance_of_worse_score(*predictions)})
         n_shares = valid_rows.n_shares(space.table) + (valid_rows.n_shares_in(real.target) if scale else 0)
-        sizes = [len(indices) for indices in members] if drawn.residuals.any() else []
-        return MergeResult(
+        unjudged = MergeResult(
             analysis=self,
-            notes=(*space.notes, *notes, *_copy_notes(space, drawn.lent_noise, n_copies)),
+            notes=(*space.notes, *notes, *_copy_notes(space, drawn.lent_noise, valid.n_copies)),
             space=space,
             model=model,
-            rows=rows,
+            rows=valid.table,
             x=made.x,
             y=made.y,
-            fitted=drawn.fitted * scale.unit + scale.mean if scale and model in REGRESSIONS else drawn.fitted,
+            placed=valid.placed,
+            target_scale=scale,
+            fitted=scale.restored(drawn.fitted) if scale and model in REGRESSIONS else drawn.fitted,
             residuals=drawn.residuals,
-            faults=verdict.faults(found, sizes, z.shape[1]),
             numbers_before=z.size,
             numbers_after=drawn.numbers_stored + n_shares * len(members),
-            predictions=predictions,
         )
+        if is_scored and z.size * len(space.test_rows) > SLOW_TO_SCORE:
+            progress(0.55, unjudged)
+        found = _evidence(model, drawn, z, real, made, members, rng, stage(progress, 0.55, 0.6))
+        predictions = None
+        if is_scored:
+            from_real = self._predictions(real, space, stage(progress, 0.6, 0.8))
+            predictions = (from_real, self._predictions(made, space, stage(progress, 0.8, 1)))
+            found.append({"score": likeness.chance_of_worse_score(*predictions)})
+        sizes = [len(indices) for indices in members] if drawn.residuals.any() else []
+        faults = verdict.faults(found, sizes, z.shape[1])
+        return replace(unjudged, is_judged=True, faults=faults, predictions=predictions)
 
     def _model_for(self, space: Space) -> str:
         target = space.data.target
@@ -162,15 +199,22 @@ class Merge(WithLearner, OnData, Analysis["MergeResult"]):
         """One generated row for each row of `z`, and of its class."""
         n_columns = real.x.shape[1] if model in REGRESSIONS else z.shape[1]
         rows = np.empty((len(z), n_columns))
+        placed = []
         kept = []
         fitted: list[np.ndarray] = []
         noise = []
         repeating = []
         numbers_stored = 0
         for indices, generator in zip(members, self._generators(model, z, real, members, rng, progress)):
+            places = []
             for span in row_spans((len(indices), z.shape[1]), 2**21):
                 progress(len(fitted) / len(members), None)
-                rows[indices[span]] = generator.draw(len(indices[span]), rng)
+                new = generator.draw(len(indices[span]), rng)
+                rows[indices[span]] = new.rows
+                places.append(new.places)
+            placed.append(
+                Placed(indices=indices, shape=generator.shape, real=generator.places, drawn=np.concatenate(places))
+            )
             if generator.only_repeats or all(np.array_equal(z[index], z[indices[0]]) for index in indices):
                 repeating.append(indices)
             stride = -(-len(z) * generator.fitted.shape[1] // KEPT_CELLS)
@@ -187,7 +231,7 @@ class Merge(WithLearner, OnData, Analysis["MergeResult"]):
                 lent_noise.append(int(indices[0]))
         return _Drawn(
             rows=rows,
-            draw_target=generator.draw_target,
+            placed=placed,
             kept=np.concatenate(kept),
             fitted=np.concatenate(fitted),
             residuals=np.concatenate(noise),
@@ -232,21 +276,31 @@ def _members(codes: np.ndarray) -> list[np.ndarray]:
 
 
 def _made_valid(
-    drawn: _Drawn, space: Space, members: list[np.ndarray], scale: TargetScale | None, rng: np.random.Generator
-) -> tuple[Dataset, Training, int]:
-    """The rows that users get, as a table and in the space, and how many of them equal a real row."""
+    drawn: _Drawn,
+    space: Space,
+    members: list[np.ndarray],
+    scale: TargetScale | None,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> _Valid:
     real = space.training
     rows = valid_rows.valid_features(space.table, space.to_units(drawn.rows[:, : real.x.shape[1]]), members)
     encoded = space.table.encoded(rows)
     x = space.from_units(encoded)
     y = real.y
+    placed = drawn.placed
     if scale:
-        # A regression's target follows the features as they are after rounding.
-        scaled = drawn.draw_target(x, rng) if drawn.draw_target else drawn.rows[:, -1]
-        y = valid_rows.valid_numbers(scaled * scale.unit + scale.mean, real.target, members)
+        scaled = drawn.rows[:, -1]
+        if isinstance(curve := placed[0].shape, Curve):
+            # A regression's target follows the features as they are after rounding.
+            predicted = curve.predict(x, progress)
+            placed = [replace(placed[0], drawn=predicted)]
+            scaled = predicted + rng.standard_normal(len(x)) * curve.spread
+        y = valid_rows.valid_numbers(scale.restored(scaled), real.target, members)
     if y is not None:
         rows = replace(rows, columns=(*rows.columns, replace(space.target, block=y[:, None], slot=0)))
-    return rows, Training(x, y, real.n_classes), valid_rows.n_copies(encoded, y, space.table.x, real.y)
+    n_copies = valid_rows.n_copies(encoded, y, space.table.x, real.y)
+    return _Valid(rows, Training(x, y, real.n_classes), placed, n_copies)
 
 
 def _evidence(
@@ -310,18 +364,25 @@ class MergeResult(Result):
     rows: Dataset  # generated: one for each training row, and of its class
     x: np.ndarray  # the same, as scaled
     y: np.ndarray | None
+    placed: list[Placed]  # F, class by class
+    target_scale: TargetScale | None  # for a numeric target
     fitted: np.ndarray
     residuals: np.ndarray  # over the noise's spread
-    faults: list[str] | None  # see `verdict.faults`
     numbers_before: int
     numbers_after: int
+    is_judged: bool = False  # a large table's rows are shown before the next two are known
+    faults: list[str] | None = None  # see `verdict.faults`
     # On the real test rows, of the learner trained on the real and on the generated rows.
-    predictions: tuple[Predictions, Predictions] | None
+    predictions: tuple[Predictions, Predictions] | None = None
 
     @property
     def performance(self) -> Estimate | None:
         """Of the learner trained on the generated rows; None without a target."""
-        return self.predictions and Estimate.of(self.predictions[1], balanced=self.space.is_imbalanced)
+        return self.predictions and self._estimate(self.predictions[1])
+
+    def _estimate(self, predictions: Predictions) -> Estimate:
+        """Kept, as every frame of the steps states it."""
+        return self._once(predictions, lambda: Estimate.of(predictions, balanced=self.space.is_imbalanced))
 
     @property
     def scores(self) -> tuple[float, float] | None:
@@ -333,7 +394,38 @@ class MergeResult(Result):
         rows = replace(self.rows, name=tr("Generated from {name}", name=self.space.data.name))
         return derived.made(rows, self.space.data, self.space.test_rows)
 
+    @property
+    def moment(self) -> Moment:
+        frame = self.analysis.frame
+        return Moment.of(LAST_FRAME if frame is None else frame)
+
+    def journey(self, progress: Progress) -> Journey:
+        """All rows in a plane, at each station from the real rows to the generated ones."""
+
+        def make() -> Journey:
+            made = Training(self.x, self.y)
+            scale = self.target_scale
+            if scale and self.model in REGRESSIONS:
+                return along_curve(self.space.training, made, self.placed[0], scale, progress)
+            return in_plane(self.space, made, self.placed, scale, self.model == "gaussian", progress)
+
+        return self._once(Journey, make)
+
+    def first_rows(self) -> np.ndarray:
+        """(stations, a few rows, features), in the table's units."""
+        return self._once(in_units, lambda: in_units(self.space, self.x, self.placed, FIRST_ROWS))
+
+    def step_title(self) -> str:
+        if self.moment == (len(STEP_TITLES), 1.0):
+            return tr("Generated rows")
+        return tr(STEP_TITLES[self.moment.step - 1])
+
+    def steps_text(self) -> str:
+        return tr(STEP_TEXTS[self.model])
+
     def verdict(self) -> str:
+        if not self.is_judged:
+            return tr("The generated rows are still being tested and scored.")
         if self.faults is None and not self.residuals.any():
             return tr("There is too little left over to judge.")
         if self.faults is None:
@@ -358,7 +450,7 @@ class MergeResult(Result):
         trained = tr(
             "That is {model} trained on the generated rows; trained on the real ones, it gets {real}.",
             model=self.analysis.learner_with(SCORING_K).label,
-            real=Estimate.of(real, balanced=self.space.is_imbalanced).brief(),
+            real=self._estimate(real).brief(),
         )
         return sentences(size, self.verdict(), headline(self.performance, generated), trained)
 

@@ -12,39 +12,38 @@ from foldgui.compute.pca import principal_axes
 from foldgui.methods.folds import ROUNDING
 from foldgui.methods.knn import Knn
 from foldgui.methods.merging.copula import Copula
+from foldgui.methods.merging.shapes import Centres, Curve, Flat, Shape
 from foldgui.methods.reducers import SupportVectors, clustered
 from foldgui.methods.steps import Training
-
-Draw = Callable[[int, np.random.Generator], np.ndarray]  # so many new rows
 
 NO_SPREAD = 1e-9  # of residuals, as a share of the data's own: what is left is only rounding
 
 
+class NewRows(NamedTuple):
+    rows: np.ndarray  # (rows, columns)
+    places: np.ndarray  # on F, from which they grew
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Generator:
+    shape: Shape
+    places: np.ndarray  # of the real rows, on it
     fitted: np.ndarray  # (rows, outputs): what F makes of each real row
     residuals: np.ndarray  # the same shape, over each column's spread; 0 where it has none
     numbers_stored: int  # for F and its noise
-    draw: Draw
+    # So many new rows. A regression draws only the features, and has no places until those are settled.
+    draw: Callable[[int, np.random.Generator], NewRows]
     has_correlated_noise: bool = False
     only_repeats: bool = False  # whether it has no noise at all, and so draws the real rows again
-    # A regression draws only the features. This adds F and noise to them, (rows, features) to (rows,).
-    draw_target: Callable[[np.ndarray, np.random.Generator], np.ndarray] | None = None
 
 
 class _Source(NamedTuple):
+    """F without its noise."""
+
+    shape: Centres | Flat
+    places: np.ndarray  # of the real rows
     numbers_stored: int
-    draw: Draw
-
-
-def _normal(z: np.ndarray, progress: Progress) -> _Source:
-    """A Gaussian with the full covariance."""
-    axes = principal_axes(z, min(z.shape), progress)
-    n_columns = z.shape[1]
-    rank = max(int(np.sum(axes.variances[: len(axes.directions)] > axes.variances[0] * ROUNDING)), 1)
-    spread = np.sqrt(axes.variances[:rank])
-    numbers_stored = n_columns + rank * n_columns - rank * (rank - 1) // 2  # the mean, and a triangular factor
-    return _Source(numbers_stored, lambda n_rows, rng: axes.restore(rng.standard_normal((n_rows, rank)) * spread))
+    draw_places: Callable[[int, np.random.Generator], np.ndarray]  # so many new ones
 
 
 def _plus_noise(z: np.ndarray, fitted: np.ndarray, source: _Source, degrees_of_freedom: int = 0) -> Generator:
@@ -56,10 +55,18 @@ def _plus_noise(z: np.ndarray, fitted: np.ndarray, source: _Source, degrees_of_f
     residuals /= np.where(spread > 0, spread, np.inf)
     spread = np.minimum(spread, whole)  # the gaps between a few support vectors can be wider than their class
 
-    def draw(n_rows: int, rng: np.random.Generator) -> np.ndarray:
-        return source.draw(n_rows, rng) + rng.standard_normal((n_rows, len(spread))) * spread
+    def draw(n_rows: int, rng: np.random.Generator) -> NewRows:
+        places = source.draw_places(n_rows, rng)
+        return NewRows(source.shape.locate(places) + rng.standard_normal((n_rows, len(spread))) * spread, places)
 
-    return Generator(fitted=fitted, residuals=residuals, numbers_stored=source.numbers_stored + len(spread), draw=draw)
+    return Generator(
+        shape=source.shape,
+        places=source.places,
+        fitted=fitted,
+        residuals=residuals,
+        numbers_stored=source.numbers_stored + len(spread),
+        draw=draw,
+    )
 
 
 def _around(
@@ -67,7 +74,11 @@ def _around(
 ) -> Generator:
     """Each row is one of a few `points`, as often as `labels` (rows,) names it, plus noise as large as `z - fitted`."""
     shares = np.bincount(labels, minlength=len(points)) / len(labels)
-    source = _Source(points.size + len(points), lambda n_rows, rng: points[rng.choice(len(points), n_rows, p=shares)])
+
+    def draw_places(n_rows: int, rng: np.random.Generator) -> np.ndarray:
+        return rng.choice(len(points), n_rows, p=shares)
+
+    source = _Source(Centres(points), labels, points.size + len(points), draw_places)
     generator = _plus_noise(z, fitted, source, degrees_of_freedom)
     return replace(generator, only_repeats=not generator.residuals.any())
 
@@ -79,9 +90,19 @@ def spread_within(z: np.ndarray, members: list[np.ndarray]) -> np.ndarray:
 
 
 def gaussian(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progress) -> Generator:
-    source = _normal(z, progress)
-    about_mean = _plus_noise(z, np.broadcast_to(z.mean(axis=0), z.shape), source)
-    return replace(about_mean, numbers_stored=source.numbers_stored, draw=source.draw, has_correlated_noise=True)
+    """With the full covariance. Its shape is its mean, and all the rest is correlated noise."""
+    axes = principal_axes(z, min(z.shape), progress)
+    n_columns = z.shape[1]
+    rank = max(int(np.sum(axes.variances[: len(axes.directions)] > axes.variances[0] * ROUNDING)), 1)
+    spread = np.sqrt(axes.variances[:rank])
+    numbers_stored = n_columns + rank * n_columns - rank * (rank - 1) // 2  # the mean, and a triangular factor
+
+    def draw(n_rows: int, rng: np.random.Generator) -> NewRows:
+        return NewRows(axes.restore(rng.standard_normal((n_rows, rank)) * spread), np.zeros(n_rows, int))
+
+    mean = z.mean(axis=0)
+    about_mean = _around(z, mean[None], np.zeros(len(z), int), np.broadcast_to(mean, z.shape), 0)
+    return replace(about_mean, numbers_stored=numbers_stored, draw=draw, has_correlated_noise=True, only_repeats=False)
 
 
 def centres(z: np.ndarray, size: int, rng: np.random.Generator, progress: Progress) -> Generator:
@@ -94,11 +115,12 @@ def components(z: np.ndarray, size: int, rng: np.random.Generator, progress: Pro
     axes = principal_axes(z, size, progress)
     spread = np.sqrt(axes.variances[: len(axes.directions)])
 
-    def draw(n_rows: int, rng: np.random.Generator) -> np.ndarray:
-        return axes.restore(rng.standard_normal((n_rows, len(spread))) * spread)
+    def draw_places(n_rows: int, rng: np.random.Generator) -> np.ndarray:
+        return rng.standard_normal((n_rows, len(spread))) * spread
 
-    source = _Source(axes.directions.size + z.shape[1] + len(spread), draw)
-    return _plus_noise(z, axes.restore(axes.project(z)), source)
+    scores = axes.project(z)
+    source = _Source(Flat(axes), scores, axes.directions.size + z.shape[1] + len(spread), draw_places)
+    return _plus_noise(z, axes.restore(scores), source)
 
 
 def support_vectors(training: Training, progress: Progress) -> list[Generator]:
@@ -117,7 +139,7 @@ def support_vectors(training: Training, progress: Progress) -> list[Generator]:
 
 
 class _Regression(NamedTuple):
-    predict: Callable[[np.ndarray], np.ndarray]
+    predict: Callable[[np.ndarray, Progress], np.ndarray]
     fitted: np.ndarray  # (rows,)
     numbers_stored: int
     degrees_of_freedom: int  # that the fit has used up
@@ -134,7 +156,7 @@ def polynomial_regression(z: np.ndarray, degree: int, progress: Progress) -> Gen
         return np.column_stack([np.ones(len(rows)), *(within_one**power for power in range(1, degree + 1))])
 
     weights, _, rank, _ = np.linalg.lstsq(terms(x), z[:, -1])
-    regression = _Regression(lambda rows: terms(rows) @ weights, terms(x) @ weights, len(weights), int(rank))
+    regression = _Regression(lambda rows, _: terms(rows) @ weights, terms(x) @ weights, len(weights), int(rank))
     return _from_regression(z, regression, progress)
 
 
@@ -145,7 +167,7 @@ def knn_regression(z: np.ndarray, k: int, progress: Progress) -> Generator:
     # Left out of its own neighbours, a row's residual is as large as a new row's would be.
     indices, _ = nearest(training.x, None, min(k, len(z) - 1), progress=stage(progress, 0, 0.7))
     fitted = training.target[indices].mean(axis=1)
-    regression = _Regression(lambda rows: model.predict(rows, stage(progress, 1, 1)), fitted, z.size, 0)
+    regression = _Regression(model.predict, fitted, z.size, 0)
     return _from_regression(z, regression, stage(progress, 0.7, 1))
 
 
@@ -157,14 +179,15 @@ def _from_regression(z: np.ndarray, regression: _Regression, progress: Progress)
     errors = y - regression.fitted
     spread = np.sqrt(np.sum(errors**2) / max(len(y) - regression.degrees_of_freedom, 1))
 
-    def draw_target(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return regression.predict(rows) + rng.standard_normal(len(rows)) * spread
+    def draw(n_rows: int, rng: np.random.Generator) -> NewRows:
+        return NewRows(features.draw(n_rows, rng), np.empty(0))
 
     residuals = errors / (spread if spread > NO_SPREAD * y.std() else np.inf)
     return Generator(
+        shape=Curve(regression.predict, spread),
+        places=regression.fitted,
         fitted=regression.fitted[:, None],
         residuals=residuals[:, None],
         numbers_stored=features.numbers_stored + regression.numbers_stored + 1,
-        draw=features.draw,
-        draw_target=draw_target,
+        draw=draw,
     )

@@ -20,6 +20,8 @@ GLANCE = 200  # rows that settle most columns, which spares a pass over all
 
 def is_few_valued(values: np.ndarray) -> bool:
     """Whether `values` (rows,) are only 0 and 1, or a few that repeat."""
+    if len(set(values[: FEW_VALUES + 1].tolist())) > FEW_VALUES:  # settles an unrounded column in a microsecond
+        return False
     if len(np.unique(values[:GLANCE])) > FEW_VALUES:
         return False
     distinct = np.unique(values)

@@ -1,22 +1,20 @@
 """The views of Merge, in the Fold & merge panel."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from foldgui.analyses.merge import Merge, MergeResult
+from foldgui.analyses.merge import REGRESSIONS, Merge, MergeResult
 from foldgui.base.problem import Problem
 from foldgui.base.settings import Settings
 from foldgui.base.text import mark, tr
+from foldgui.methods.merging.journey import LAST_FRAME
 from foldgui.methods.merging.residuals import against_normal, normal_shares
 from foldgui.views import style
 from foldgui.views.effects import Open, Save
-from foldgui.views.panels import parts
-from foldgui.views.picture import Axis, Button, Chart, Gallery, Picture, Points, Rule
+from foldgui.views.panels import merge_steps, parts
+from foldgui.views.picture import Axis, Button, Chart, Picture, Points, Rule
 from foldgui.views.scene import Scene, View
 
 MOST_RESIDUALS = 20_000  # that are drawn
-SHOWN_IMAGES = 30
 N_BARS = 40
 BARS_SPAN = (-5.0, 5.0)
 
@@ -30,30 +28,14 @@ def _buttons(result: MergeResult) -> list[Button]:
 
 def beside(scene: Scene[MergeResult, Settings]) -> Picture:
     result = scene.result
-    space = result.space
-    data = scene.data
-    titles = (tr("Real rows"), tr("Generated rows"))
-    images = parts.as_images(data, space.to_units(result.x[:SHOWN_IMAGES]))
-    if images is not None:
-        rows = space.rows[:SHOWN_IMAGES]
-        captions = [data.target.text(row) for row in rows] if data.target else ()
-        generated = parts.gallery_chart(Gallery(images, captions), titles[1])
-        return Picture([parts.row_gallery(data, rows, captions, titles[0]), generated], buttons=_buttons(result))
-    plane = space.plane(scene.progress)
-    real_xy = plane.xy[: len(space.x)]
-    generated_xy = plane.of(result.x)
-    frame = parts.plane_chart(space, [])
-    if result.y is not None and not space.target.levels and space.x.shape[1] == 1:
-        real = Points(np.column_stack([real_xy[:, 0], space.training.target]), rows=space.rows)
-        made = Points(np.column_stack([generated_xy[:, 0], result.y]), style.SECOND)
-        frame = replace(frame, y=Axis(space.target.name))
-    else:
-        real = parts.coloured(real_xy, space.rows, data.target)
-        made = Points(generated_xy, style.SECOND if result.y is None else result.y, real.names, ramp=real.ramp)
-    both = np.concatenate([real.xy, made.xy])
-    x, y = (replace(axis, span=parts.padded(values, 0.05)) for axis, values in zip((frame.x, frame.y), both.T))
+    last = {"frame": LAST_FRAME}
     return Picture(
-        [Chart([points], x, y, title) for points, title in zip((real, made), titles)], buttons=_buttons(result)
+        merge_steps.charts(scene),
+        result.steps_text(),
+        columns=2 if result.model in REGRESSIONS else 0,  # which puts any images below the curves
+        buttons=_buttons(result),
+        tops=last,
+        automatic=last,
     )
 
 
@@ -84,6 +66,6 @@ def residuals(scene: Scene[MergeResult, Settings]) -> Picture:
 
 _MAIN = ("model", "size", "seed")
 VIEWS = (
-    View(name="generated", title=mark("Real and generated"), analysis=Merge, draw=beside, sight=_MAIN),
+    View(name="generated", title=mark("Real and generated"), analysis=Merge, draw=beside, sight=("frame", *_MAIN)),
     View(name="residuals", title=mark("Residuals"), analysis=Merge, draw=residuals, sight=_MAIN),
 )
