@@ -20,8 +20,8 @@ from foldgui.methods import derived
 from foldgui.methods.estimates import Estimate
 from foldgui.methods.merging import generators, likeness, normality, residuals, valid_rows, verdict
 from foldgui.methods.merging.generators import Generator
-from foldgui.methods.merging.journey import LAST_FRAME, Journey, Moment, along_curve, in_plane, in_units
-from foldgui.methods.merging.shapes import Curve, Placed, TargetScale
+from foldgui.methods.merging.journey import DRAWN, LAST_FRAME, ON_F, Journey, Moment, along_curve, in_plane, in_units
+from foldgui.methods.merging.shapes import Centres, Curve, Placed, TargetScale
 from foldgui.methods.metrics import scores
 from foldgui.methods.predictions import Predictions
 from foldgui.methods.space import Space
@@ -52,7 +52,6 @@ MOST_COLUMNS = 5000  # a covariance matrix grows with their square
 SLOW_TO_SCORE = 5 * 10**9  # training cells × test rows; from here, scoring takes about a tenth of a second
 FIRST_ROWS = 30  # that are followed as images
 
-STEP_TITLES = (mark("1. Rows collapse into F"), mark("2. Only F is kept"), mark("3. New rows grow from F plus noise"))
 _ON_CURVE = mark("Play the steps: 1. rows drop onto F; 2. new places on F are drawn; 3. noise is added to the target.")
 STEP_TEXTS = dict.fromkeys(REGRESSIONS, _ON_CURVE) | {
     "gaussian": mark(
@@ -416,9 +415,13 @@ class MergeResult(Result):
         return self._once(in_units, lambda: in_units(self.space, self.x, self.placed, FIRST_ROWS))
 
     def step_title(self) -> str:
-        if self.moment == (len(STEP_TITLES), 1.0):
-            return tr("Generated rows")
-        return tr(STEP_TITLES[self.moment.step - 1])
+        step, share = self.moment
+        if step == ON_F:
+            return tr("1. Rows collapse into F")
+        if step == DRAWN:
+            has_centres = isinstance(self.placed[0].shape, Centres)
+            return tr("2. Only F is kept") if has_centres else tr("2. New places on F are drawn")
+        return tr("3. New rows grow from F plus noise") if share < 1 else tr("Generated rows")
 
     def steps_text(self) -> str:
         return tr(STEP_TEXTS[self.model])

@@ -17,6 +17,7 @@ from foldgui.views.scene import Scene
 FEW_CENTRES = 30  # more at their full size would hide the rows
 SMALL_CENTRE = 0.55  # of the usual size
 SUPPORT_RING = 0.7  # of the usual size, as support vectors crowd together
+GALLERY_GAP = 0.06  # of a gallery's width; with none, three galleries read as one
 MARGIN = 0.05  # of an axis, at each end
 
 
@@ -48,7 +49,9 @@ def _galleries(result: MergeResult) -> list[Chart]:
     if result.model in REGRESSIONS:  # F is of the target, so no image collapses
         return [real, gallery(stations[GENERATED], tr("Generated rows"))]
     fitted = gallery(stations[ON_F], tr("What F makes of them"), are_real=True)
-    return [real, fitted, gallery(result.moment.between(stations), result.step_title())]
+    moving = gallery(result.moment.between(stations), result.step_title())
+    gap = Chart((), bare=True, weight=GALLERY_GAP)
+    return [real, gap, fitted, gap, moving]
 
 
 def _clouds(scene: Scene[MergeResult, Settings]) -> list[Chart]:
