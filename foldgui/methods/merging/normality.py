@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foldgui.base.threads import in_parallel
 from foldgui.methods.merging.valid_rows import is_few_valued
 from foldgui.methods.merging.verdict import FEWEST_TESTED, Evidence, chance_beyond
 
@@ -40,7 +41,7 @@ def evidence(x: np.ndarray, members: Sequence[np.ndarray], rng: np.random.Genera
     samples = [rng.permutation(rows)[:most] for rows in members if len(rows) >= FEWEST_TESTED]
     if not samples:
         return {}
-    shapes, patterns = zip(*(_squares(x[np.ix_(rows, columns)]) for rows in samples))
+    shapes, patterns = zip(*in_parallel(lambda rows: _squares(x[np.ix_(rows, columns)]), samples))
     return {"shape": _chance(shapes), "pattern": _chance(patterns)}
 
 

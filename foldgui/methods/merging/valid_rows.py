@@ -100,6 +100,8 @@ def n_shares_in(real: np.ndarray) -> int:
 def n_copies(made: np.ndarray, made_y: np.ndarray | None, real: np.ndarray, real_y: np.ndarray | None) -> int:
     """How many rows of `made` (rows, columns) equal a row of `real`, in their targets (rows,) too."""
     dtype = real.dtype if real.dtype.kind == "f" else np.result_type(made, real)
+    if not np.isin(made[:, 0].astype(dtype), real[:, 0].astype(dtype)).any():  # which settles unrounded tables
+        return 0
 
     def hashes(x: np.ndarray, y: np.ndarray | None) -> list[int]:
         found: list[int] = []
