@@ -20,6 +20,8 @@ GLANCE = 200  # rows that settle most columns, which spares a pass over all
 
 def is_few_valued(values: np.ndarray) -> bool:
     """Whether `values` (rows,) are only 0 and 1, or a few that repeat."""
+    if len(set(values[: FEW_VALUES + 1].tolist())) > FEW_VALUES:  # settles an unrounded column in a microsecond
+        return False
     if len(np.unique(values[:GLANCE])) > FEW_VALUES:
         return False
     distinct = np.unique(values)
@@ -98,6 +100,8 @@ def n_shares_in(real: np.ndarray) -> int:
 def n_copies(made: np.ndarray, made_y: np.ndarray | None, real: np.ndarray, real_y: np.ndarray | None) -> int:
     """How many rows of `made` (rows, columns) equal a row of `real`, in their targets (rows,) too."""
     dtype = real.dtype if real.dtype.kind == "f" else np.result_type(made, real)
+    if not np.isin(made[:, 0].astype(dtype), real[:, 0].astype(dtype)).any():  # which settles unrounded tables
+        return 0
 
     def hashes(x: np.ndarray, y: np.ndarray | None) -> list[int]:
         found: list[int] = []
