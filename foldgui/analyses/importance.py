@@ -23,6 +23,7 @@ MOST_SHUFFLES = 10
 PREDICTIONS_WANTED = 100_000  # in all; a small table is shuffled several times to get near it
 N_BANDS = 30  # of a spectrum
 N_PATCHES = 7  # along each side of an image
+MOST_SINGLE_PIXELS = 10  # along a side that is too short to gain from patches
 
 
 class Piece(NamedTuple):
@@ -32,15 +33,19 @@ class Piece(NamedTuple):
     columns: np.ndarray  # of the table's matrix
 
 
+def patch_grid(data: Dataset) -> tuple[int, int] | None:
+    """How many patches lie down and across, if the features are the pixels of images."""
+    if not data.image_shape or np.prod(data.image_shape) != n_encoded(data.features):
+        return None
+    down, across = (side if side <= MOST_SINGLE_PIXELS else N_PATCHES for side in data.image_shape[:2])
+    return down, across
+
+
 def pieces_of(data: Dataset) -> list[Piece]:
     features = data.features
-    if data.image_shape and np.prod(data.image_shape) == n_encoded(features):
-        pixels = np.arange(len(features)).reshape(data.image_shape)
-        strips = np.array_split(pixels, min(N_PATCHES, pixels.shape[0]))
-        patches = [
-            patch for strip in strips for patch in np.array_split(strip, min(N_PATCHES, pixels.shape[1]), axis=1)
-        ]
-        return [_span(data, patch.ravel()) for patch in patches]
+    if grid := patch_grid(data):
+        strips = np.array_split(np.arange(len(features)).reshape(data.image_shape or ()), grid[0])
+        return [_span(data, patch.ravel()) for strip in strips for patch in np.array_split(strip, grid[1], axis=1)]
     if data.positions is not None and len(features) > N_BANDS:
         return [_span(data, band) for band in np.array_split(np.arange(len(features)), N_BANDS)]
     if len(features) > MOST_FEATURES:

@@ -68,7 +68,7 @@ def _scores(space: Space, table: np.ndarray) -> tuple[str, np.ndarray]:
     sizes = np.bincount(space.training.target)
     present = np.flatnonzero(sizes).tolist()
     if len(present) > 2:
-        return tr("Lead over the next class"), table.max(axis=1)
+        return tr("Lead"), table.max(axis=1)
     rarer = min(reversed(present), key=sizes.__getitem__)
     return tr("Score for {name}", name=space.target.levels[rarer]), table[:, rarer]
 

@@ -39,12 +39,32 @@
 <translation>1 为曼哈顿距离，2 为欧氏距离。</translation>
 </message>
 <message>
+<source>1. Rows collapse into F</source>
+<translation>1. 各行收拢到 F</translation>
+</message>
+<message>
+<source>2. New places on F are drawn</source>
+<translation>2. 在 F 上抽取新的位置</translation>
+</message>
+<message>
+<source>2. Only F is kept</source>
+<translation>2. 只保留 F</translation>
+</message>
+<message>
 <source>3-D</source>
 <translation>三维</translation>
 </message>
 <message>
+<source>3. New rows grow from F plus noise</source>
+<translation>3. 由 F 加噪声生成新的行</translation>
+</message>
+<message>
 <source>95% for the mean</source>
 <translation>均值的 95% 置信域</translation>
+</message>
+<message>
+<source>95% of the noise</source>
+<translation>95% 的噪声</translation>
 </message>
 <message>
 <source>95% of the normal</source>
@@ -1189,6 +1209,10 @@ Weight α: {weight:.4g}</source>
 <translation>正在导出</translation>
 </message>
 <message>
+<source>F (95%)</source>
+<translation>F（95%）</translation>
+</message>
+<message>
 <source>F leaves no noise in {names}, so the spread within all classes is added.</source>
 <translation>F 在 {names} 中没有留下噪声，因此按各类别的类内离散程度加入噪声。</translation>
 </message>
@@ -1369,6 +1393,10 @@ Weight α: {weight:.4g}</source>
 <translation>四种空间</translation>
 </message>
 <message>
+<source>Frame</source>
+<translation>帧</translation>
+</message>
+<message>
 <source>From a file…</source>
 <translation>来自文件…</translation>
 </message>
@@ -1486,7 +1514,7 @@ Weight α: {weight:.4g}</source>
 </message>
 <message>
 <source>Guessing</source>
-<translation>瞎猜</translation>
+<translation>猜测</translation>
 </message>
 <message>
 <source>Half the limit</source>
@@ -1837,8 +1865,8 @@ Weight α: {weight:.4g}</source>
 <translation>最后</translation>
 </message>
 <message>
-<source>Lead over the next class</source>
-<translation>领先次优类别的幅度</translation>
+<source>Lead</source>
+<translation>领先幅度</translation>
 </message>
 <message>
 <source>Leaf</source>
@@ -2799,6 +2827,26 @@ Weight α − α*: {weight:.4g}</source>
 <translation>播放或暂停</translation>
 </message>
 <message>
+<source>Play the steps: 1. rows collapse into their centres; 2. only the centres are kept; 3. noise about them makes new rows.</source>
+<translation>播放各步骤：1. 各行收拢到所属的聚类中心；2. 只保留聚类中心；3. 在其周围加噪声，生成新的行。</translation>
+</message>
+<message>
+<source>Play the steps: 1. rows collapse into their mean; 2. only means and covariances are kept; 3. noise of that covariance makes new rows.</source>
+<translation>播放各步骤：1. 各行收拢到均值；2. 只保留均值和协方差；3. 按该协方差加噪声，生成新的行。</translation>
+</message>
+<message>
+<source>Play the steps: 1. rows collapse into their nearest support vectors; 2. only those are kept; 3. noise about them makes new rows.</source>
+<translation>播放各步骤：1. 各行收拢到最近的支持向量；2. 只保留支持向量；3. 在其周围加噪声，生成新的行。</translation>
+</message>
+<message>
+<source>Play the steps: 1. rows collapse onto their components; 2. new scores are drawn along those; 3. noise is added.</source>
+<translation>播放各步骤：1. 各行投影到主成分上；2. 沿主成分抽取新的得分；3. 加上噪声。</translation>
+</message>
+<message>
+<source>Play the steps: 1. rows drop onto F; 2. new places on F are drawn; 3. noise is added to the target.</source>
+<translation>播放各步骤：1. 各行落到 F 上；2. 在 F 上抽取新的位置；3. 给目标加上噪声。</translation>
+</message>
+<message>
 <source>Play through the chain.</source>
 <translation>逐阶播放生成器链。</translation>
 </message>
@@ -2809,6 +2857,10 @@ Weight α − α*: {weight:.4g}</source>
 <message>
 <source>Play to watch the points rise.</source>
 <translation>播放，看这些点升起。</translation>
+</message>
+<message>
+<source>Play to watch the rows collapse into F and grow again.</source>
+<translation>播放以观看各行收拢到 F，再重新生成。</translation>
 </message>
 <message>
 <source>Point: 1,234.5</source>
@@ -3867,6 +3919,10 @@ Weight α − α*: {weight:.4g}</source>
 <translation>作业所在的文件夹</translation>
 </message>
 <message>
+<source>The generated rows are still being tested and scored.</source>
+<translation>生成的行仍在检验和评分中。</translation>
+</message>
+<message>
 <source>The grid peaks at {setting}, with R² {score}.</source>
 <translation>网格的最高点在 {setting}，R² 为 {score}。</translation>
 </message>
@@ -4749,6 +4805,10 @@ Weight α − α*: {weight:.4g}</source>
 <message>
 <source>Western (Windows-1252)</source>
 <translation>西欧（Windows-1252）</translation>
+</message>
+<message>
+<source>What F makes of them</source>
+<translation>F 对它们的拟合</translation>
 </message>
 <message>
 <source>What a row inside the margin, or outside the tube, costs. A high C follows the training rows closely.</source>

@@ -17,6 +17,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import foldgui as fg
+from foldgui.analyses.importance import pieces_of
 from foldgui.cli import main
 from foldgui.methods import contest
 from foldgui.methods.roc import Curve, leads
@@ -162,8 +163,8 @@ def test_a_shuffled_column_of_a_linear_model_costs_twice_its_share_of_the_varian
 def test_a_category_a_band_and_a_patch_are_each_shuffled_whole(sample):
     penguins = sample("penguins").with_features(["island", "bill_length_mm"])
     assert set(fg.Importance(model="lda").run(penguins).mattering) == {"island", "bill_length_mm"}
-    for source, count in (("spectra", 30), ("digits", 49)):
-        pieces = fg.Importance(model="pls").run(sample(source)).pieces
+    for source, count in (("spectra", 30), ("digits", 64), ("mnist-5k", 49)):
+        pieces = pieces_of(sample(source))
         assert len(pieces) == count
         assert sorted(np.concatenate([piece.columns for piece in pieces])) == list(range(len(sample(source).features)))
 
@@ -176,7 +177,7 @@ def test_rows_with_a_blank_target_are_predicted(sample):
     iris = sample("iris")
     data = iris.with_cell(3, iris.target.name, None).with_cell(120, iris.target.name, None)
     table = fg.Predict().run(data).table()
-    assert [name for name, _ in table[:3]] == ["Row", f"Predicted {iris.target.name}", "Lead over the next class"]
+    assert [name for name, _ in table[:3]] == ["Row", f"Predicted {iris.target.name}", "Lead"]
     assert list(table[0][1]) == [4, 121]
     assert list(table[1][1]) == list(iris.target.labels(np.array([3, 120])))
 

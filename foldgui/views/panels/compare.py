@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from foldgui.analyses.compare import Compare, CompareResult, Entry
-from foldgui.analyses.importance import N_PATCHES, Importance, ImportanceResult
+from foldgui.analyses.importance import Importance, ImportanceResult, patch_grid
 from foldgui.analyses.predict import Predict, PredictResult
 from foldgui.analyses.predicting import Predictor
 from foldgui.analyses.roc import Roc, RocResult
@@ -188,9 +188,9 @@ def importance(scene: Scene[ImportanceResult, Settings]) -> Picture:
     charts = [
         Chart([bars, _whiskers(lows[top], highs[top])], Axis(label, percent=is_share), Axis(names=names, flipped=True))
     ]
-    if space.data.image_shape and len(values) == N_PATCHES**2:
+    if grid := patch_grid(space.data):
         ramp = Ramp(0, max(values.max(), 1e-9), form=".1%" if is_share else ".3g")
-        charts.append(Chart([Heat(values.reshape(N_PATCHES, -1), ramp)], y=Axis(flipped=True), equal=True, bare=True))
+        charts.append(Chart([Heat(values.reshape(grid), ramp)], y=Axis(flipped=True), equal=True, bare=True))
     elif space.data.positions is not None:
         along = np.repeat(values, [len(piece.columns) for piece in result.pieces])
         chart = curves.chart(space, [curves.line(space, along, style.MAIN), Rule(0, level=True)], label)
