@@ -27,6 +27,14 @@ def best(work, seconds=3.0, long=20):
     return min(times), answer
 
 
+def both(module, name):
+    """A class from scikit-learn and from intelex, imported only after foldgui has had its turn."""
+    return {
+        label: getattr(__import__(f"{root}.{module}", fromlist=[name]), name)
+        for label, root in (("scikit-learn", "sklearn"), ("intelex", "sklearnex"))
+    }
+
+
 def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 

@@ -16,19 +16,12 @@ for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
     os.environ.pop(name, None)
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
+import models  # noqa: E402
 import numpy as np  # noqa: E402
-from measure import best, dataset, fashion, mnist, peak_megabytes, shown, table  # noqa: E402
+from measure import best, both, dataset, fashion, mnist, peak_megabytes, shown, table  # noqa: E402
 
 import foldgui as fg  # noqa: E402
 from foldgui.compute import products  # noqa: E402
-
-
-def both(module, name):
-    """A class from scikit-learn and from intelex, imported only after foldgui has had its turn."""
-    return {
-        label: getattr(__import__(f"{root}.{module}", fromlist=[name]), name)
-        for label, root in (("scikit-learn", "sklearn"), ("intelex", "sklearnex"))
-    }
 
 
 def sweep(source, train, tests, metric="euclidean", int8=True, k=200):
@@ -273,6 +266,7 @@ CASES = {
     "SVM, laplacian, floats 10,000 × 30": ("", laplacian),
     "SVM, 100 classes, 5,000 × 30": ("", partial(svm, partial(table, 6000, 30, 100), 5000, 1000)),
     "SVM refit and a 512² boundary, 2,000 points": ("50×", boundary),
+    **models.CASES,
     "PCA 50, MNIST from bytes": ("2×", partial(pca, mnist)),
     "PCA 50, MNIST from float32": ("1×", partial(pca, mnist, np.float32)),
     "PCA 25, floats 1,000,000 × 50": ("1×", partial(pca, partial(table, 1_000_000, 50))),
