@@ -51,7 +51,9 @@ def rightful_refusal(analysis, x, y):
     models = ("knn", "pls", "svm", "compare", "model")
     predicts = only_classifies or (analysis.family in models and analysis.name != "mercer")
     is_numeric = y is not None and y.dtype.kind == "f"
-    least_rows = {"fold-merge": 4, "pca": 2, "outliers": 2}.get(analysis.family, 3 if holds_rows_out else 1)
+    least_rows = {"fold-merge": 4, "pca": 2, "outliers": 2, "tsne": 3, "see-fold": 3}.get(
+        analysis.family, 3 if holds_rows_out else 1
+    )
     reasons = {
         "no_features": np.isnan(x).all(),
         "no_target": y is None and (predicts or getattr(analysis, "method", None) == "label"),

@@ -14,6 +14,8 @@ HOMES = {
     "reconstruction": "reconstruction:Reconstruction",
     "lda": "lda:Lda",
     "pls": "pls:Pls",
+    "tsne": "tsne:Tsne",
+    "see-fold": "see_fold:SeeFold",
     "differences": "differences:Differences",
     "kmeans": "kmeans:KMeans",
     "kmeans-steps": "kmeans_steps:KMeansSteps",

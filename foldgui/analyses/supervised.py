@@ -3,28 +3,21 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from foldgui.analyses.predicting import Predictor, headline, prediction_table
 from foldgui.analyses.result import Table, row_columns
-from foldgui.base.progress import Progress, silent, stage
+from foldgui.base.progress import Progress, silent
 from foldgui.methods.estimates import Estimate
+from foldgui.methods.held_out_positions import HeldOutScores, held_out_positions
 from foldgui.methods.learners import Learner
 from foldgui.methods.metrics import scores
 from foldgui.methods.predictions import Predictions
-from foldgui.methods.space import space_of
 from foldgui.methods.splitters import CrossValidation
 from foldgui.methods.steps import Training, Transform
 from foldgui.methods.validation import evaluate, on_test_rows
-
-ENOUGH_TO_DRAW = 1000  # test rows
-
-
-class HeldOutScores(NamedTuple):
-    rows: np.ndarray
-    scores: np.ndarray  # (rows, axes)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -107,31 +100,12 @@ class SupervisedFoldResult(Predictor):
         return best.or_lower(self.validation(), self.candidate, balanced)
 
     def held_out_scores(self, progress: Progress = silent) -> HeldOutScores:
-        """Each row as a fold that never saw it places it; only the test rows, if these are enough for a picture.
+        """Each row as a fold that never saw it places it; only the test rows, if these are enough for a picture."""
 
-        A fold that knows the target parts even noise on its own rows. Each part of the validation has axes of its own,
-        which are turned onto those of `fold` by the rows that both were fitted on.
-        """
-        return self._once(("positions", self.candidate), lambda: self._held_out_scores(progress))
+        def place() -> HeldOutScores:
+            return held_out_positions(self.space, self.fold, self.fold_of, self.splitter, progress)
 
-    def _held_out_scores(self, progress: Progress) -> HeldOutScores:
-        space = self.space
-        if len(space.test_rows) >= ENOUGH_TO_DRAW or space.data.is_derived:
-            return HeldOutScores(space.test_rows, self.fold.transform(space.test_x))
-        parts = self.splitter.split(space, progress).parts
-        fitted = np.full((len(space.data), len(self.fold.names)), np.nan)
-        fitted[space.rows] = self.fold.transform(space.x)
-        held_out = np.zeros_like(fitted)
-        held_out[space.test_rows] = self.fold.transform(space.test_x)
-        for done, part in enumerate(parts):
-            here = stage(progress, done / len(parts), (done + 1) / len(parts))
-            own = space_of(part.data, space.steps, here, needs_target=True)
-            fold = self.fold_of(own.training, here)
-            is_shared = ~np.isnan(fitted[own.rows, 0])
-            held_out[own.test_rows] = _turned(
-                fold.transform(own.test_x), fold.transform(own.x)[is_shared], fitted[own.rows[is_shared]]
-            )
-        return HeldOutScores(space.all_rows, held_out[space.all_rows])
+        return self._once(("positions", self.candidate), place)
 
     def score_sentence(self) -> str:
         return headline(self.performance, self.held_out(), is_corrected=len(self.sizes) > 1)
@@ -150,14 +124,3 @@ class SupervisedFoldResult(Predictor):
             "predictions": prediction_table(self.space, self.held_out()),
             "scores": [*row_columns(self.space.data, rows), *zip(self.fold.names, positions.T)],
         }
-
-
-def _turned(points: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """`points` (rows, a) after the rotation and shift that best take `start` (others, a) to `end` (others, b).
-
-    It may not stretch, or the other rows' fit to their classes would find its way into the picture.
-    """
-    start_mean = start.mean(axis=0)
-    end_mean = end.mean(axis=0)
-    left, _, right = np.linalg.svd((start - start_mean).T @ (end - end_mean), full_matrices=False)
-    return (points - start_mean) @ left @ right + end_mean

@@ -32,6 +32,7 @@ class Spec:
     play: bool = False  # a step in time, with buttons to play through it
     readout: bool = False  # it only says how the result is read, so moving it repeats no dear work
     resets: tuple[str, ...] = ()  # what would overrule it, and is therefore unset when the user changes it
+    former: str = ""  # the setting that takes its last value when the user changes it
     # The rest is read from the dataclass field.
     name: str = ""
     kind: type = str

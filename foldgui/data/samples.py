@@ -120,6 +120,17 @@ def _islands() -> Dataset:
     return _plane(np.vstack([*crowds, island, lone_points]), y)
 
 
+def _rolled_sheet() -> Dataset:
+    """A flat sheet, rolled up in three dimensions. Its classes are four bands along it, which the roll interleaves."""
+    rng = np.random.default_rng(0)
+    along = rng.uniform(0, 1, 1500)
+    across = rng.uniform(0, 30, 1500)  # wider than the roll, so that PCA looks at it from the side
+    angle = np.sqrt(1 + 8 * along) * 1.5 * np.pi  # one and a half turns; the root spreads the points evenly
+    x = np.column_stack([angle * np.cos(angle), angle * np.sin(angle), across])
+    bands = np.array(["A", "B", "C", "D"])[(4 * along).astype(int)]
+    return _table(x + rng.normal(0, 0.1, x.shape), ["x1", "x2", "x3"], bands, "band")
+
+
 def _noisy_parabola(bend: float) -> Dataset:
     rng = np.random.default_rng(0)
     x = rng.uniform(-3, 3, 400)
@@ -175,6 +186,7 @@ SAMPLES = {
     "moons": Sample(mark("Noisy moons"), _moons),
     "circles": Sample(mark("Circles"), _circles, defaults=Defaults(gamma=1.0)),
     "spirals": Sample(mark("Spirals"), _spirals),
+    "rolled-sheet": Sample(mark("Rolled-up sheet"), _rolled_sheet, defaults=AS_THEY_ARE),
     "xor": Sample(mark("XOR"), _xor),
     "islands": Sample(mark("Islands and lone points"), _islands),
     "thin-classes": Sample(mark("Thin classes"), _thin_classes),

@@ -10,7 +10,11 @@ from typing import Any
 Json = dict[str, Any]
 
 # Where each view of an earlier release is now, as "panel/view". Lab files and the command line follow it too.
-MOVED_VIEWS = {"merge/beside": "fold-merge/generated", "merge/residuals": "fold-merge/residuals"}
+MOVED_VIEWS = {
+    "merge/beside": "fold-merge/generated",
+    "merge/residuals": "fold-merge/residuals",
+    "kmeans/spaces": "folds/see",
+}
 MOVED_PANELS = {"merge": "fold-merge"}
 
 

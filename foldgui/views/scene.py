@@ -144,7 +144,9 @@ class PanelPlan(Generic[Options]):
         if settings and view.analysis:
             known = specs(view.analysis)
             unset = {other: None for name in settings if name in known for other in known[name].resets}
-            new = new.with_settings(view.analysis.name, unset | settings)
+            before = work.analysis(view.analysis).values()
+            handed_on = {known[name].former: before[name] for name in settings if name in known and known[name].former}
+            new = new.with_settings(view.analysis.name, unset | handed_on | settings)
             new.analysis(view.analysis)
         if change.view:
             new = new.with_view(self.name, change.view)

@@ -21,6 +21,7 @@ from measure import best, dataset, fashion, mnist, peak_megabytes, shown, table 
 
 import foldgui as fg  # noqa: E402
 from foldgui.compute import products  # noqa: E402
+from foldgui.compute.neighbours.search import nearest  # noqa: E402
 
 
 def both(module, name):
@@ -180,6 +181,27 @@ def kmeans_quality():
     )
 
 
+def tsne():
+    """An answer is the share of each row's 10 nearest neighbours that are its 10 nearest in the map."""
+    x = fg.Pca(components=50, scale="none").run(fg.Dataset.from_arrays(mnist()[0])).scores.astype(np.float32)
+    data = fg.Dataset.from_arrays(x)
+    truth = nearest(x, None, 10)[0]
+
+    class Quality:
+        """It is measured when it is printed, so outside the timing."""
+
+        def __init__(self, xy):
+            self.xy = xy
+
+        def __str__(self):
+            found = nearest(self.xy, None, 10)[0]
+            return f"{(truth[:, :, None] == found[:, None]).sum() / truth.size:.3f}"
+
+    yield lambda: Quality(fg.Tsne(scale="none").run(data).scores)
+    kind = both("manifold", "TSNE")["intelex"]  # scikit-learn's own takes many minutes
+    yield {"intelex": lambda: Quality(kind(random_state=0, n_jobs=-1).fit_transform(x))}, None
+
+
 def scatter(gesture):
     import pyqtgraph as pg
     from PySide6.QtCore import QPointF
@@ -281,6 +303,7 @@ CASES = {
     "k-means 10, Fashion-MNIST": ("", partial(kmeans, fashion, 10)),
     "k-means 100, floats 20,000 × 30": ("", partial(kmeans, partial(table, 20_000, 30, 100), 100)),
     "k-means quality, 50 clusters, 20 seeds": ("1×", kmeans_quality),
+    "t-SNE, MNIST 70,000 × 50": ("3×", tsne),
     "Scatter, 10⁶ points, a frame": ("10×", partial(scatter, False)),
     "Scatter, a frame with hover and lasso": ("10×", partial(scatter, True)),
     "Chain, 10,000 runs × 200 orders": ("1×", chain),

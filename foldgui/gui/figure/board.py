@@ -66,7 +66,10 @@ class Board(pg.GraphicsView):
         for index, plot in enumerate(self._pool):
             plot.setVisible(index < len(charts))
             if index < len(charts):
-                plot.show_chart(charts[index], self._rect_of(index), look, hold)
+                plot.show_chart(self.chart_on_show(index), self._rect_of(index), look, hold)
+
+    def chart_on_show(self, index: int) -> Chart:
+        return self.picture.charts[index]
 
     def _rect_of(self, index: int) -> QRectF:
         """Rows are equally high. In a row, the charts share the width by their weights."""

@@ -13,7 +13,9 @@ from foldgui.gui.figure.board import Board
 from foldgui.gui.figure.brush import Brush
 from foldgui.gui.figure.plot import Plot
 from foldgui.gui.figure.tooltip import tooltip
+from foldgui.gui.figure.travel import Travel
 from foldgui.views.effects import Effect, Select
+from foldgui.views.picture import Chart, Picture
 
 CLICK_TOLERANCE = 4  # pixels that a click may move
 WHEEL_ZOOM = 0.9985  # for each unit of Qt's wheel angle; a notch of 120 shows a sixth less
@@ -61,8 +63,16 @@ class Figure(Board):
         self.tool = "select"  # or, where a chart can be painted, "add", "move" or "erase"
         self.label = ""  # the class of added rows
         self._drag: Drag | None = None
+        self.travel = Travel(self)
         self.setAcceptDrops(False)  # the window takes dropped files
         self.setMinimumSize(160, 90)
+
+    def show_picture(self, picture: Picture, hold: bool = False) -> None:
+        self.travel.head_for(picture)
+        super().show_picture(picture, hold)
+
+    def chart_on_show(self, index: int) -> Chart:
+        return self.travel.now(super().chart_on_show(index))
 
     @property
     def is_dragging(self) -> bool:

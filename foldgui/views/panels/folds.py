@@ -1,4 +1,4 @@
-"""The Folds panel: the folds that know the target."""
+"""The Folds panel: any fold in motion, and the folds that know the target."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from foldgui.base.settings import Settings
 from foldgui.base.text import mark, tr
 from foldgui.views import style
 from foldgui.views.effects import Change, Effect
-from foldgui.views.panels import curves, parts
+from foldgui.views.panels import curves, parts, see_fold
 from foldgui.views.picture import Axis, Button, Chart, Layer, Line, Picture, Rule
 from foldgui.views.scene import PanelPlan, Scene, View
 
@@ -116,6 +116,7 @@ PANEL = PanelPlan(
     options=Settings,
     manual="folds",
     views=(
+        see_fold.VIEW,
         View(name="lda", title=mark("LDA"), analysis=Lda, draw=lda, sight=_MAIN),
         View(name="pls", title=mark("PLS"), analysis=Pls, draw=pls, sight=_MAIN),
         View(name="predicted", title=mark("PLS predictions"), analysis=Pls, draw=predicted, sight=_MAIN),

@@ -3,7 +3,6 @@
 import numpy as np
 
 from foldgui.analyses.choose_k import ChooseK, ChooseKResult
-from foldgui.analyses.four_spaces import SPACES, FourSpaces, FourSpacesResult
 from foldgui.analyses.kmeans import Assignment, KMeans, KMeansResult
 from foldgui.analyses.kmeans_steps import KMeansStepResult, KMeansSteps
 from foldgui.base.problem import Problem
@@ -131,20 +130,6 @@ def classes(scene: Scene[KMeansResult, Settings]) -> Picture:
     return Picture([Chart([parts.count_heat(counts, pick)], x, Axis(names=result.names, flipped=True))])
 
 
-def spaces(scene: Scene[FourSpacesResult, Settings]) -> Picture:
-    result = scene.result
-    space = result.space
-    xy = space.plane(scene.progress).xy[: len(space.x)]
-    agreements = result.agreements
-    charts = []
-    for name, found in result.clusterings.items():
-        title = tr(SPACES[name]) + (f": {agreements[name]:z.2f}" if name in agreements else "")
-        charts.append(
-            parts.plane_chart(space, [Points(xy, found.labels, rows=space.rows, size=style.SMALL)], title=title)
-        )
-    return Picture(charts, parts.plane_remark(space), columns=2)
-
-
 _MAIN = ("k", "init", "scale")
 PANEL = PanelPlan(
     name="kmeans",
@@ -158,7 +143,6 @@ PANEL = PanelPlan(
         View(name="centres", title=mark("Centres"), analysis=KMeans, draw=centres, sight=_MAIN),
         differences.VIEW,
         View(name="classes", title=mark("Against classes"), analysis=KMeans, draw=classes, sight=_MAIN),
-        View(name="spaces", title=mark("Four spaces"), analysis=FourSpaces, draw=spaces, sight=("k", "init")),
         TREE,
     ),
 )

@@ -7,6 +7,7 @@ Views make pictures on worker threads. The screen, exported figures and reports 
 
 from foldgui.views.picture.chart import Button, Chart, Picture
 from foldgui.views.picture.dendrogram import Dendrogram, Groups
+from foldgui.views.picture.journey import Journey
 from foldgui.views.picture.layer import Bounds, Layer, Numbers
 from foldgui.views.picture.layers import MANY_POINTS, Area, Bars, Gallery, Heat, Labels, Line, Points, Rule, Span
 from foldgui.views.picture.scales import PALETTE_SIZE, Axis, Colour, Ramp, Range, extent
@@ -26,6 +27,7 @@ __all__ = [
     "Gallery",
     "Groups",
     "Heat",
+    "Journey",
     "Labels",
     "Layer",
     "Line",

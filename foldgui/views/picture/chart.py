@@ -26,6 +26,7 @@ class Chart:
     stroke: Callable[[np.ndarray], Effect] | None = None  # a drawn (points, 2) path
     paint: Callable[[float, float], Sequence[float]] | None = None  # the features' values at x, y
     scrolls: bool = False  # it is a list: even if bare it zooms and pans, but only along y and within its ends
+    space: str = ""  # names where its first layer's rows lie; on screen they travel when that changes
 
     @property
     def can_zoom(self) -> bool:
