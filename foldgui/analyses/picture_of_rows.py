@@ -31,7 +31,7 @@ class PictureOfRows(Result):
         texts = [
             tr(
                 "{fold} keeps {kept:.0%} of each row's {k} nearest {k:neighbour|neighbours} and loses {lost:.0%}; "
-                "chance would keep {chance:.1%}.",
+                "chance would keep {chance:.2%}.",
                 fold=self.title,
                 kept=kept.neighbours,
                 k=kept.k,

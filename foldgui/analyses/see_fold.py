@@ -142,9 +142,20 @@ class SeeFold(OnData, Analysis["SeeFoldResult"]):
             space=space,
             title=tr(step.title),
             rows=rows,
-            scores=scores,
+            scores=_facing_as_pca(scores, leading_components(space, stage(progress, 1, 1))[space.indices_of(rows)]),
             names=fold.names,
         )
+
+
+def _facing_as_pca(scores: np.ndarray, components: np.ndarray) -> np.ndarray:
+    """`scores` (rows, axes), each axis with the sign that agrees with its like among `components` (rows, any).
+
+    A sign means nothing, but between opposite ones all rows would travel through the middle.
+    """
+    n_shared = min(scores.shape[1], components.shape[1])
+    agreements = np.zeros(scores.shape[1])
+    agreements[:n_shared] = np.sum((scores - scores.mean(axis=0))[:, :n_shared] * components[:, :n_shared], axis=0)
+    return np.where(agreements < 0, -scores, scores)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -48,9 +48,7 @@ class Kept:
     @staticmethod
     def of(space: Space, rows: np.ndarray, positions: np.ndarray, progress: Progress = silent) -> "Kept":
         """Among those row numbers (rows,), drawn at `positions` (rows, axes)."""
-        index_of_row = np.zeros(len(space.data), int)
-        index_of_row[space.all_rows] = np.arange(len(space.all_rows))
-        indices = index_of_row[rows]
+        indices = space.indices_of(rows)
         x = leading_components(space, progress)[indices]
         positions = _in_unit_of_largest(positions - positions.mean(axis=0))
         k = max(min(NEIGHBOURS, (len(rows) - 1) // 2), 1)

@@ -168,6 +168,12 @@ class Space:
             raise Problem("no_such_row", "Row {n:,} does not take part. Choose another.", n=row + 1)
         return int(indices[0])
 
+    def indices_of(self, rows: np.ndarray) -> np.ndarray:
+        """The same for many rows, all of which take part."""
+        indices = np.zeros(len(self.data), int)
+        indices[self.all_rows] = np.arange(len(self.all_rows))
+        return indices[rows]
+
     def matrix_of(self, other: Dataset) -> np.ndarray:
         """Every row of another table, after the steps as they were fitted."""
         return self.from_units(self.table.encoded(other))

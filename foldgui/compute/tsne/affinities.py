@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foldgui.base.progress import Progress, silent, stage
-from foldgui.base.threads import for_each, row_spans
+from foldgui.base.threads import ceil_div, for_each, in_parallel, row_spans, spans
 from foldgui.compute.jit import compiled
 from foldgui.compute.neighbours.search import nearest
 
@@ -14,6 +14,7 @@ NEIGHBOURS_PER_PERPLEXITY = 3  # the usual cut: a Gaussian has next to no weight
 # Powers of two, for a row's precision times its mean squared gap: from even weights to all on the nearest.
 PRECISION_RANGE = (-8, 24)
 HALVINGS = 15  # of that range, which leave the perplexity within about 0.1%
+BLOCKS = 12  # in which the matrix is made symmetric: each reads all of it, but Stop is heard between them
 LEAST_EXPONENT = -40  # smaller weights are of no account, and near the end of float32 they are slow
 
 
@@ -27,8 +28,6 @@ class Affinities(NamedTuple):
 
 def affinities(x: np.ndarray, perplexity: float, order: np.ndarray, progress: Progress = silent) -> Affinities:
     """Among the rows of `x[order]`, for `x` (rows, columns) and a permutation `order` (rows,)."""
-    from scipy.sparse import csr_array
-
     n_rows = len(x)
     k = min(math.ceil(NEIGHBOURS_PER_PERPLEXITY * perplexity), n_rows - 1)
     found, distances = nearest(x, None, k, progress=stage(progress, 0, 0.85))
@@ -41,13 +40,27 @@ def affinities(x: np.ndarray, perplexity: float, order: np.ndarray, progress: Pr
         weights[span] = conditional_weights(distances[order[span]], perplexity) / (2 * n_rows)
 
     for_each(weigh, row_spans(others.shape, cells=2**16), stage(progress, 0.85, 0.95))
-    starts = np.arange(0, others.size + 1, k)
+    return _plus_transpose(others, weights, stage(progress, 0.95, 1))
+
+
+def _plus_transpose(others: np.ndarray, weights: np.ndarray, progress: Progress) -> Affinities:
+    """Of the matrix whose row i has `weights[i]` in the columns `others[i]`; both are (rows, k)."""
+    from scipy.sparse import csr_array
+
+    n_rows, k = others.shape
+    starts = np.arange(0, others.size + 1, k, dtype=np.int32 if others.size < 2**31 else np.int64)
     one_way = csr_array((weights.ravel(), others.ravel(), starts), shape=(n_rows, n_rows))
-    other_way = one_way.T.tocsr()
-    progress(0.97, None)
-    both = one_way + other_way
-    progress(1.0, None)
-    return Affinities(both.indptr.astype(np.int64), both.indices.astype(np.uint32), both.data)
+
+    def both_ways(span: slice) -> csr_array:
+        return one_way[span] + one_way[:, span].T.tocsr()
+
+    blocks = list(in_parallel(both_ways, spans(n_rows, ceil_div(n_rows, BLOCKS)), progress))
+    lengths = np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)])
+    return Affinities(
+        starts=np.cumsum(lengths, dtype=np.int64),
+        others=np.concatenate([block.indices for block in blocks], dtype=np.uint32, casting="unsafe"),
+        weights=np.concatenate([block.data for block in blocks]),
+    )
 
 
 def conditional_weights(distances: np.ndarray, perplexity: float) -> np.ndarray:

@@ -15,7 +15,7 @@ SAMPLE_ROWS = 5000  # enough to find the islands, in under a second
 OF_SAMPLE = (Phase(150, 12.0), Phase(100, 1.0))
 # The first lets misplaced rows cross to their neighbours. A large map then mostly has to swell, which more momentum
 # hastens: on MNIST, 300 steps at 0.9 keep as many neighbours as 450 at 0.8.
-AFTER_SAMPLE = (Phase(30, 4.0), Phase(360, 1.0, momentum=0.9))
+AFTER_SAMPLE = (Phase(30, 4.0), Phase(330, 1.0, momentum=0.9))
 LEADER_NOISE = 0.3  # in the map's units; it parts the rows that follow one row of the sample
 STRIP_WIDTH = 4.0  # in the map's units: about the reach of a row's neighbours
 SHOWN_EVERY = 4  # steps; a screen shows no more

@@ -152,7 +152,7 @@ def _repel_exactly(x: np.ndarray, y: np.ndarray, out: np.ndarray) -> float:
             likeness += w
             push_x += w * w * dx
             push_y += w * w * dy
-        total += likeness
+        total += float(likeness)
         out[i, 0] = push_x
         out[i, 1] = push_y
     return total

@@ -232,10 +232,10 @@ def mistakes_chart(
             title += tr("; the first {n}", n=len(shown))
         return row_gallery(data, shown, list(map(caption, range(len(shown)))), title, pick=picked)
     xy = space.plane(progress).xy
-    indices = np.zeros(len(data), int)
-    indices[space.all_rows] = np.arange(len(space.all_rows))
     points = coloured(xy, space.all_rows, space.target, faint=True, size=style.SMALL)
-    rings = Points(xy[indices[rows]], style.INK, rows=rows, marker="ring", hover=caption, pick=picked, size=style.SMALL)
+    rings = Points(
+        xy[space.indices_of(rows)], style.INK, rows=rows, marker="ring", hover=caption, pick=picked, size=style.SMALL
+    )
     return plane_chart(space, [points, rings], title=title)
 
 
