@@ -56,6 +56,7 @@ def _settled(
     back = np.argsort(order)
     pairs = affinities(x, perplexity, order, stage(progress, 0, 0.4))
     xy = start[order].astype(np.float32)
+    progress(0.4, None)
     for step, fraction in enumerate(descend(pairs, xy, phases)):
         progress(0.4 + 0.6 * fraction, None if step % SHOWN_EVERY else xy.take(back, axis=0))
     return xy[back].astype(np.float64)
