@@ -47,6 +47,7 @@ def rightful_refusal(analysis, x, y):
     model = getattr(analysis, "model", None) if analysis.family != "model" else None
     holds_rows_out = analysis.family in ("merge", "fold-merge", "consistency") or analysis.name in ("chain", "truer")
     only_classifies = analysis.family in ("gradient-svm", "fold-merge", "consistency", "lda") or model == "support"
+    only_classifies = only_classifies or analysis.name == "prototypes"
     only_classifies = only_classifies or analysis.name == "roc" or (analysis.name == "differences" and not analysis.by)
     models = ("knn", "pls", "svm", "compare", "model")
     predicts = only_classifies or (analysis.family in models and analysis.name != "mercer")

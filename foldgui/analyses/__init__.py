@@ -14,6 +14,7 @@ HOMES = {
     "reconstruction": "reconstruction:Reconstruction",
     "lda": "lda:Lda",
     "pls": "pls:Pls",
+    "prototypes": "prototypes:Prototypes",
     "differences": "differences:Differences",
     "kmeans": "kmeans:KMeans",
     "kmeans-steps": "kmeans_steps:KMeansSteps",

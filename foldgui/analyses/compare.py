@@ -10,6 +10,7 @@ from foldgui.analyses.knn import KnnSweep
 from foldgui.analyses.lda import Lda
 from foldgui.analyses.pls import Pls
 from foldgui.analyses.predicting import Predictor, headline, prediction_table
+from foldgui.analyses.prototypes import Prototypes
 from foldgui.analyses.result import Result, Table
 from foldgui.analyses.settings import OnData
 from foldgui.analyses.svm import Svm
@@ -27,6 +28,7 @@ from foldgui.methods.learners import Learner, Model
 from foldgui.methods.metrics import scores
 from foldgui.methods.pls import PlsForEverySize
 from foldgui.methods.predictions import Predictions
+from foldgui.methods.prototypes import PrototypeLearner
 from foldgui.methods.space import space_of
 from foldgui.methods.split_notes import split_notes
 from foldgui.methods.splitters import CrossValidation
@@ -54,7 +56,7 @@ class Compare(OnData, Analysis["CompareResult"]):
         splitter = CrossValidation(seed=self.seed)
         splits = splitter.split(space, quiet)
         svm = Svm(scale=self.scale, class_weight="balanced" if space.is_imbalanced else "equal").learner()
-        attempts = attempts_for(splits, svm, try_all=self.effort == "all")
+        attempts = attempts_for(splits, svm, try_all=self.effort == "all", seed=self.seed)
         if self.effort != "all" and len(space.x) > MOST_ROWS_FOR_SVM:
             notes.append(Problem("no_svm", "With over {n:,} rows, SVMs are left out.", n=MOST_ROWS_FOR_SVM))
         result = CompareResult(analysis=self, notes=(*space.notes, *notes), space=space, splitter=splitter, tried=())
@@ -189,6 +191,8 @@ class CompareResult(Predictor):
                 return Pls(components=size, **shared)
             case LdaForEverySize(sizes=(size,)):
                 return Lda(components=size, **shared)
+            case PrototypeLearner():
+                return Prototypes(**shared)
         return None
 
     def finding(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,14 +14,17 @@ from foldgui.analyses.result import Result, Table, dataset_table
 from foldgui.analyses.settings import OnData, WithLearner, fold_step
 from foldgui.base.problem import Problem
 from foldgui.base.progress import Progress, stage
+from foldgui.base.registry import Choices
 from foldgui.base.settings import seed_setting, setting
 from foldgui.base.text import mark, sentences, tr
 from foldgui.data.dataset import Dataset
 from foldgui.methods import derived
 from foldgui.methods.estimates import Estimate, Loss
 from foldgui.methods.folds import FOLDS, Fold
+from foldgui.methods.knn import Knn
 from foldgui.methods.metrics import scores
 from foldgui.methods.predictions import Predictions
+from foldgui.methods.prototypes import LearnedAxes, LearnedFold, PrototypeLearner
 from foldgui.methods.reducers import REDUCERS, AllRows, Reduced, Reducer, SizedReducer
 from foldgui.methods.space import Space
 from foldgui.methods.split_notes import split_notes
@@ -31,11 +35,21 @@ FOR_EACH_CLASS = (1, 3, 10, 30, 100, 300)
 VALIDATION_SHARE = 0.25
 MOST_VALIDATION_ROWS = 5000  # enough to tell half a point
 SMALL = 5000  # rows up to which the dear folds and merges follow unasked
+LEARNED_SHARES = ((0.5, 0.1), (0.5, 0.33), (1, 1))  # of the automatic components, and prototypes of a class
+MERGES = Choices(REDUCERS, {PrototypeLearner.name: mark("Prototypes")})
 
 
 class Plan(NamedTuple):
     fold: Fold | None
-    reducer: Reducer
+    reducer: Reducer | PrototypeLearner  # the latter goes with a learned fold
+
+    def reduced(self, space: Space, progress: Progress) -> Reduced:
+        """`space` is after the fold."""
+        if isinstance(self.reducer, Reducer):
+            return self.reducer.reduce(space.training, progress)
+        assert isinstance(space.transform, LearnedAxes)
+        prototypes = space.transform.prototypes
+        return Reduced(prototypes, model=Knn(k=1).fit(prototypes))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,7 +57,7 @@ class Trial:
     """One fold with one merge."""
 
     space: Space
-    reducer: Reducer
+    reducer: Reducer | PrototypeLearner
     reduced: Reduced
     validation: Predictions
     test: Predictions
@@ -93,7 +107,7 @@ class Trial:
 
     def name(self) -> str:
         fold = f"{tr(self.space.fold.title)} {self.space.x.shape[1]}" if self.space.fold else tr("No fold")
-        return tr("{fold} + {merge} ({n:,})", fold=fold, merge=tr(self.reducer.title), n=len(self.kept))
+        return tr("{fold} + {merge} ({n:,})", fold=fold, merge=tr(MERGES[self.merge]), n=len(self.kept))
 
     def described(self) -> str:
         return tr(
@@ -155,7 +169,7 @@ class FoldMergeSettings(WithLearner, OnData):
 
 @dataclass(frozen=True, kw_only=True)
 class FoldMerge(FoldMergeSettings, Analysis["FoldMergeResult"]):
-    """By default each trial is scored by 1-NN on what it kept; support vectors, always by their own machine."""
+    """By default each trial is scored by 1-NN on what it kept; support vectors and prototypes, in their own way."""
 
     name = "fold-merge"
 
@@ -194,7 +208,7 @@ class FoldMerge(FoldMergeSettings, Analysis["FoldMergeResult"]):
     def _try(self, plan: Plan, space: Space, whole: Space, progress: Progress) -> Trial:
         """The test rows of `space` are those of `whole`, and the validation rows."""
         space = space.then(plan.fold, progress) if plan.fold else space
-        reduced = plan.reducer.reduce(space.training, progress)
+        reduced = plan.reduced(space, progress)
         model = reduced.model or self.learner_with(k=1).fit(reduced.training, stage(progress, 1, 1))
         predicted = model.predict(space.test_x, stage(progress, 1, 1))
         is_test = whole.data.test[space.test_rows]
@@ -221,8 +235,21 @@ class FoldMerge(FoldMergeSettings, Analysis["FoldMergeResult"]):
         if is_thorough:
             later = _folds(space, "thorough")
             dear = self._reducers(space, is_quick=False)
-            yield from (Plan(fold, reducer) for fold in later for reducer in [*quick, all_rows])
-            yield from (Plan(fold, reducer) for fold in [*first, *later, None] for reducer in dear)
+            others = [Plan(fold, reducer) for fold in later for reducer in [*quick, all_rows]]
+            others += [Plan(fold, reducer) for fold in [*first, *later, None] for reducer in dear]
+            learned = self._learned_plans(space)
+            # On a small table, importing torch takes longer than all the others.
+            yield from others + learned if len(space.x) <= SMALL else learned + others
+
+    def _learned_plans(self, space: Space) -> list[Plan]:
+        """Each learns a fold and its prototypes together."""
+        most = PrototypeLearner(seed=self.seed).sized_for(space.training)
+        assert most.components and most.per_class
+        learners = [
+            replace(most, components=ceil(of_components * most.components), per_class=ceil(of_class * most.per_class))
+            for of_components, of_class in LEARNED_SHARES
+        ]
+        return [Plan(learner.as_kind(LearnedFold), learner) for learner in dict.fromkeys(learners)]
 
     def _reducers(self, space: Space, is_quick: bool) -> list[Reducer]:
         largest_class = np.bincount(space.training.target).max()

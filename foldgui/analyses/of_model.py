@@ -22,6 +22,7 @@ MODELS = {
     "svm": mark("SVM"),
     "lda": mark("LDA"),
     "pls": mark("PLS"),
+    "prototypes": mark("Learned prototypes"),
     "gradient-svm": mark("Gradient descent"),
 }
 

@@ -128,7 +128,7 @@ class SupervisedFoldResult(Predictor):
             own = space_of(part.data, space.steps, here, needs_target=True)
             fold = self.fold_of(own.training, here)
             is_shared = ~np.isnan(fitted[own.rows, 0])
-            held_out[own.test_rows] = _turned(
+            held_out[own.test_rows] = turned(
                 fold.transform(own.test_x), fold.transform(own.x)[is_shared], fitted[own.rows[is_shared]]
             )
         return HeldOutScores(space.all_rows, held_out[space.all_rows])
@@ -152,7 +152,7 @@ class SupervisedFoldResult(Predictor):
         }
 
 
-def _turned(points: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+def turned(points: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """`points` (rows, a) after the rotation and shift that best take `start` (others, a) to `end` (others, b).
 
     It may not stretch, or the other rows' fit to their classes would find its way into the picture.

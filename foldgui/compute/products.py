@@ -2,6 +2,8 @@
 
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -32,6 +34,16 @@ def product(a: np.ndarray, b: np.ndarray, device: str = "cpu") -> np.ndarray:
     if in_worker() and torch.get_num_threads() > 1:
         _openmp().limit(limits=1)  # for this thread alone, unlike torch.set_num_threads
     return torch._int_mm(left, right.T).numpy()
+
+
+@contextmanager
+def serial_torch() -> Iterator[None]:
+    """Keep torch to this thread. Small steps gain nothing from more, and one order of sums gives one answer."""
+    import torch
+
+    torch.get_num_threads()  # a thread's first call sets its own number, which would undo the limit
+    with _openmp().limit(limits=1):
+        yield
 
 
 def byte_type(columns: int, work: float, device: str = "cpu") -> type:

@@ -3,4 +3,4 @@
 A module that adds a fold or a learner is imported here, which puts it into every menu.
 """
 
-from foldgui.methods import discriminants, folds, knn, pls, svm  # noqa: F401
+from foldgui.methods import discriminants, folds, knn, pls, prototypes, svm  # noqa: F401

@@ -15,6 +15,7 @@ from foldgui.methods.knn import Knn, KnnForEveryK
 from foldgui.methods.learners import LEARNERS, Learner
 from foldgui.methods.pls import MOST_TRIED, PlsForEverySize
 from foldgui.methods.predictions import Predictions
+from foldgui.methods.prototypes import PrototypeLearner
 from foldgui.methods.space import Space, space_of
 from foldgui.methods.splitters import Part, Splits
 from foldgui.methods.steps import Step, Training
@@ -26,6 +27,7 @@ FEWEST_TO_FOLD = 8  # columns
 # An SVM's time grows with the square of the rows. Up to here it gets several Cs, and every model every preparation.
 MOST_ROWS_TUNED = 1000
 MOST_ROWS_FOR_SVM = 20_000  # unless all is asked for
+FEWEST_ROWS_FOR_PROTOTYPES = 1000  # below it, importing torch would take longer than all the other models
 LINEAR_CS = (0.01, 0.1, 1.0)  # a large table gets the first, which is also the quickest
 RBF_CS = (1.0, 10.0, 100.0)
 MOST_CELLS_HELD = 2**20  # of a table whose parts are scaled once for all models, at 80 bytes a cell
@@ -61,7 +63,7 @@ class Validated(NamedTuple):
     predictions: Predictions
 
 
-def attempts_for(splits: Splits, svm: SvmLearner, try_all: bool) -> list[Attempt]:
+def attempts_for(splits: Splits, svm: SvmLearner, try_all: bool, seed: int = 0) -> list[Attempt]:
     """From the cheapest, which is also the order in which ties are settled. `svm` has all but a kernel and a C."""
     data = splits.space.data
     training = splits.space.training
@@ -76,6 +78,8 @@ def attempts_for(splits: Splits, svm: SvmLearner, try_all: bool) -> list[Attempt
         for fold in [None] if is_linear else [*folds, None]:  # a linear fold adds little to a linear model
             for steps in preparations if is_tuned else preparations[:1]:
                 attempts += [Attempt(steps, fold, learner) for learner in learners]
+    if training.n_classes and (try_all or len(training.x) >= FEWEST_ROWS_FOR_PROTOTYPES):
+        attempts.append(Attempt(data.preprocessing, None, PrototypeLearner(seed=seed)))  # which has a fold of its own
     return attempts
 
 
@@ -109,7 +113,7 @@ def _dear_learners(splits: Splits, svm: SvmLearner, is_tuned: bool, try_all: boo
         for kernel, cs in (("linear", LINEAR_CS), ("rbf", RBF_CS)):
             tried = cs if is_tuned else cs[:1]
             methods.append([replace(svm, kernel=kernel, c=c) for c in tried])
-    methods += [[kind()] for kind in LEARNERS.kinds() if kind not in (Knn, SvmLearner, LdaLearner)]
+    methods += [[kind()] for kind in LEARNERS.kinds() if kind not in (Knn, SvmLearner, LdaLearner, PrototypeLearner)]
     return [learners for learners in methods if training.n_classes or learners[0].predicts_numbers]
 
 

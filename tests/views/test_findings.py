@@ -20,6 +20,7 @@ SETTINGS = {
     "pca": {"components": 3, "scale": "range"},
     "lda": {"components": 1, "scale": "pareto"},
     "pls": {"components": 1, "scale": "range"},
+    "prototypes": {"components": 2, "per_class": 2, "seed": 1},
     "kmeans": {"k": 4, "init": "random", "seed": 3, "step": 2, "most_k": 5, "scale": "range"},
     "hierarchical": {"k": 5, "linkage": "complete", "scale": "range"},
     "differences": {"by": "clusters:kmeans"},

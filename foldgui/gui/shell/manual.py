@@ -21,6 +21,7 @@ PAGES = (
     "scores",
     "pca",
     "folds",
+    "prototypes",
     "kmeans",
     "knn",
     "outliers",

@@ -36,7 +36,13 @@ from foldgui.views.picture import (
 )
 from foldgui.views.scene import PanelPlan, Query, Scene, View
 
-OWN_VIEWS = {"knn": "knn/sweep", "svm": "svm/scores", "lda": "folds/lda", "pls": "folds/pls"}
+OWN_VIEWS = {
+    "knn": "knn/sweep",
+    "svm": "svm/scores",
+    "lda": "folds/lda",
+    "pls": "folds/pls",
+    "prototypes": "folds/prototypes",
+}
 MOST_BARS = 20
 MOST_CURVE_POINTS = 1000
 N_BINS = 30

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from foldgui.analyses.consistency import Consistency, ConsistencyResult
-from foldgui.analyses.fold_merge import FoldMerge, FoldMergeResult, KeptRows, KeptRowsResult, Trial
+from foldgui.analyses.fold_merge import MERGES, FoldMerge, FoldMergeResult, KeptRows, KeptRowsResult, Trial
 from foldgui.base.settings import Settings
 from foldgui.base.text import mark, tr
-from foldgui.methods.reducers import REDUCERS
 from foldgui.project.tables import data_table
 from foldgui.views import style
 from foldgui.views.effects import Change, Effect, Open, Save
@@ -38,8 +37,8 @@ def trade_offs(scene: Scene[FoldMergeResult, Settings]) -> Picture:
         Line.through([_placed(result.frontier())], name=tr("Best trade-offs"), width=style.FINE),
         Points(
             _placed(trials),
-            np.array([list(REDUCERS).index(trial.merge) for trial in trials]),
-            [tr(title) for title in REDUCERS.values()],
+            np.array([list(MERGES).index(trial.merge) for trial in trials]),
+            [tr(title) for title in MERGES.values()],
             size=style.LARGE,
             hover=lambda index: trials[index].described(),
             pick=_show_trial,

@@ -12,7 +12,7 @@ from foldgui.base.settings import Settings
 from foldgui.base.text import mark, tr
 from foldgui.views import style
 from foldgui.views.effects import Change, Effect
-from foldgui.views.panels import curves, parts
+from foldgui.views.panels import curves, parts, prototypes
 from foldgui.views.picture import Axis, Button, Chart, Layer, Line, Picture, Rule
 from foldgui.views.scene import PanelPlan, Scene, View
 
@@ -120,5 +120,6 @@ PANEL = PanelPlan(
         View(name="pls", title=mark("PLS"), analysis=Pls, draw=pls, sight=_MAIN),
         View(name="predicted", title=mark("PLS predictions"), analysis=Pls, draw=predicted, sight=_MAIN),
         View(name="vip", title=mark("VIP and coefficients"), analysis=Pls, draw=importances, sight=_MAIN),
+        prototypes.VIEW,
     ),
 )

@@ -1,0 +1,227 @@
+"""Learned prototypes: a linear fold and a few labelled points, learned together so that the nearest gives the class."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from foldgui.base.problem import Notes, Problem
+from foldgui.base.progress import Progress, silent, stage
+from foldgui.base.text import mark, tr
+from foldgui.base.threads import row_spans
+from foldgui.compute.prototypes import Parameters, descend
+from foldgui.methods.discriminants import LinearMap
+from foldgui.methods.folds import FOLDS, Fold, Pass, PcaFold, PrincipalComponents, numbered
+from foldgui.methods.learners import LEARNERS, Learner, Model
+from foldgui.methods.reducers import Centres
+from foldgui.methods.steps import Training, clipped
+
+N_ROUNDS = 40  # into which the steps are cut for watching
+MOST_AXES = 100  # principal components that the fold is made of, which bounds a step's time
+MOST_COMPONENTS = 20  # these three bound the automatic sizes, at what all of MNIST needs
+MOST_PER_CLASS = 30
+MOST_PROTOTYPES = 600  # a step's time grows with them
+BATCH = 256  # rows; with fewer, torch's time for a call outweighs the arithmetic
+STEPS_PER_ROOT_ROW = 20  # steps are this times √rows: 20 passes through MNIST, and some 200 steps for a small table
+MOST_STEPS = 5000  # twice as many gain nothing on MNIST
+ENOUGH_FOR_A_MEAN = 2000  # rows
+MOST_AVERAGED = 600  # rows of a class behind its typical rows, which are found anew for each round that is drawn
+# The next were chosen on rows held out from the training rows of MNIST, Fashion-MNIST and the samples.
+NOISE = 0.4  # on `MOST_AXES` scores. It keeps the fold from fitting single rows; on few axes it would only blur.
+SCARCITY_NOISE = 0.8  # more, times √(axes / rows), for a table that has few rows to pin the fold down
+FIRST_REACH = 1.3  # from a row to its nearest centre at the start, so that a few centres share its chances
+LEAST_SQUARED_REACH = 0.05  # so that centres which sit on the rows do not blow the space up
+LEAST_DEVIATION = 1e-3  # as a share of the first component's; so that rounding is not blown up either
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LearnedAxes(LinearMap):
+    """A fold, with the prototypes that were learned in it."""
+
+    prototypes: Training
+
+    @property
+    def numbers_stored(self) -> int:
+        """The mean need not be kept: a shift of all rows and prototypes changes no distance."""
+        return self.directions.size
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PrototypeModel(Model):
+    """The class of the nearest prototype, after the fold."""
+
+    axes: PrincipalComponents  # that the fold combines, so that a round of a wide table is small to keep
+    parameters: Parameters
+    codes: np.ndarray  # (prototypes,) their classes, rising
+    n_classes: int
+    notes: Notes
+
+    @property
+    def points(self) -> np.ndarray:
+        """(prototypes, components)"""
+        return self.parameters.points
+
+    @property
+    def fold(self) -> LearnedAxes:
+        names = numbered("L", self.points.shape[1])
+        return LearnedAxes(
+            names=names,
+            notes=self.notes,
+            mean=self.axes.mean,
+            directions=self.parameters.weights / self.axes.spread @ self.axes.directions,
+            prototypes=Training(self.points, self.codes, self.n_classes, names),
+        )
+
+    @property
+    def numbers_stored(self) -> int:
+        return self.fold.numbers_stored + self.points.size
+
+    def typical_rows(self, training: Training, progress: Progress = silent) -> np.ndarray:
+        """(prototypes, columns): for each, the mean of the rows of its class that have no nearer prototype there.
+
+        A fold has no way back, so this is how a prototype is shown. One that no row picks takes its nearest row.
+        """
+        fold = self.fold
+        means = []
+        for code in np.unique(self.codes):
+            progress(1.0, None)
+            members = np.flatnonzero(training.target == code)
+            x = training.x[members[:: len(members) // MOST_AVERAGED + 1]].astype(np.float64)
+            folded = fold.transform(x)
+            points = self.points[self.codes == code]
+            picks = nearness(folded, points).argmax(axis=1)
+            nearest_rows = nearness(points, folded).argmax(axis=1)
+            for index, row in enumerate(nearest_rows):
+                means.append(x[picks == index].mean(axis=0) if index in picks else x[row])
+        return np.array(means)
+
+    def decision_scores(self, x: np.ndarray, progress: Progress = silent) -> np.ndarray:
+        """For each class, half of how much nearer its nearest prototype is, in squares, than the average class's."""
+        folded = self.fold.transform(x, progress)
+        present, firsts = np.unique(self.codes, return_index=True)
+        scores = np.full((len(x), self.n_classes), -np.inf)
+        for span in row_spans((len(x), len(self.points))):
+            progress(1.0, None)
+            best = np.maximum.reduceat(nearness(folded[span], self.points), firsts, axis=1)
+            scores[span, present] = best - best.mean(axis=1, keepdims=True)
+        return scores
+
+    def predict(self, x: np.ndarray, progress: Progress = silent) -> np.ndarray:
+        return self.decision_scores(x, progress).argmax(axis=1)
+
+
+def nearness(rows: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """(rows, points): -distance² / 2, but for a constant in each row."""
+    return rows @ points.T - np.sum(points**2, axis=1) / 2
+
+
+@LEARNERS.add
+@dataclass(frozen=True, kw_only=True)
+class PrototypeLearner(Learner):
+    name = "prototypes"
+    title = mark("Learned prototypes")
+
+    components: int | None = None  # None for a size that suits the table
+    per_class: int | None = None
+    seed: int = 0
+
+    def sized_for(self, training: Training) -> "PrototypeLearner":
+        """With the automatic sizes filled in."""
+        if not training.n_classes:
+            raise Problem("needs_classes", "Learned prototypes need classes. For a numeric target, use PLS.")
+        n_classes = len(np.unique(training.target))
+        components = min(MOST_COMPONENTS, 2 * n_classes, *training.x.shape)
+        # As with the bins of a histogram, the root gives more prototypes and more rows for each at the same pace.
+        per_class = min(round(math.sqrt(len(training.x) / n_classes)), MOST_PER_CLASS, MOST_PROTOTYPES // n_classes)
+        return replace(self, components=self.components or components, per_class=self.per_class or max(per_class, 1))
+
+    def fit(self, training: Training, progress: Progress = silent) -> PrototypeModel:
+        (last,) = deque(self.rounds(training, progress), maxlen=1)
+        return last
+
+    def rounds(self, training: Training, progress: Progress = silent) -> Iterator[PrototypeModel]:
+        """The model at the start, which is PCA with each class's k-means centres, and after each of `N_ROUNDS`."""
+        sized = self.sized_for(training)
+        assert sized.components and sized.per_class
+        notes: list[Problem] = []
+        components = clipped(sized.components, min(training.x.shape), tr("Components"), notes)
+        axes, x = _principal_scores(training, max(components, MOST_AXES), stage(progress, 0, 0.1))
+        centres = Centres(per_class=sized.per_class, seed=self.seed)
+        leading = Training(x[:, :components].astype(np.float64), training.target, training.n_classes)
+        first = centres.reduce(leading, stage(progress, 0.1, 0.2)).training
+        stretch = _first_stretch(leading.x, first.x)
+        batches = _batches(training, np.random.default_rng(self.seed))
+        # Most of the movement is early, so the first rounds are the shortest.
+        pauses = np.ceil(np.linspace(0, 1, N_ROUNDS + 1) ** 2 * len(batches)).astype(int)
+        for parameters in descend(
+            x,
+            training.target,
+            Parameters(stretch * np.eye(components, x.shape[1]), stretch * first.x),
+            first.target,
+            batches=batches,
+            pauses=pauses,
+            noise=_noise(*x.shape),
+            seed=self.seed,
+            progress=stage(progress, 0.2, 1),
+        ):
+            yield PrototypeModel(
+                axes=axes, parameters=parameters, codes=first.target, n_classes=training.n_classes, notes=tuple(notes)
+            )
+
+
+def _principal_scores(training: Training, most: int, progress: Progress) -> tuple[PrincipalComponents, np.ndarray]:
+    """Axes, and the scores (rows, axes) in float32. Their mean variance is 1, so that one rate suits every table.
+
+    They are whitened half way. Without that the noise drowns the small components, where spectra differ; with all
+    of it the start is poor, as the smallest count for as much as the largest.
+    """
+    axes = PcaFold(components=min(most, *training.x.shape)).fit(training, stage(progress, 0, 0.7))
+    deviations = np.sqrt(np.maximum(axes.variances[: len(axes.names)], 0))
+    largest = deviations[0] or 1.0
+    shares = np.maximum(deviations / largest, LEAST_DEVIATION)
+    axes = replace(axes, spread=largest * np.sqrt(shares * shares.mean()))
+    return axes, axes.transform(training.x, stage(progress, 0.7, 1)).astype(np.float32)
+
+
+def _first_stretch(x: np.ndarray, centres: np.ndarray) -> float:
+    """The factor after which rows (rows, components) are typically `FIRST_REACH` from their nearest centre."""
+    some = x[:: len(x) // ENOUGH_FOR_A_MEAN + 1]
+    squared_reaches = np.sum(some**2, axis=1) - 2 * nearness(some, centres).max(axis=1)
+    return FIRST_REACH / math.sqrt(squared_reaches.mean() + LEAST_SQUARED_REACH)
+
+
+def _noise(n_rows: int, n_axes: int) -> float:
+    """The standard deviation of what is added to each score."""
+    return NOISE * math.sqrt(n_axes / MOST_AXES) + SCARCITY_NOISE * math.sqrt(n_axes / n_rows)
+
+
+def _batches(training: Training, rng: np.random.Generator) -> np.ndarray:
+    """(steps, BATCH) indices of rows. Where the score is balanced, every class is drawn equally often."""
+    y = training.target
+    n_steps = min(math.ceil(STEPS_PER_ROOT_ROW * math.sqrt(len(y))), MOST_STEPS)
+    members = [np.flatnonzero(y == code) for code in np.unique(y)]
+    is_imbalanced = training.is_imbalanced
+    drawn = []
+    for rows in members:
+        share = 1 / len(members) if is_imbalanced else len(rows) / len(y)
+        drawn.append(np.resize(rng.permutation(rows), math.ceil(share * n_steps * BATCH)))
+    return rng.permutation(np.concatenate(drawn))[: n_steps * BATCH].reshape(n_steps, BATCH)
+
+
+@FOLDS.add
+@dataclass(frozen=True, kw_only=True)
+class LearnedFold(Fold):
+    name = "learned"
+    title = mark("Learned fold")
+    needs_target = True
+    is_invertible = False
+    tried_in: ClassVar[Pass] = "none"  # it is tried with its own prototypes, and with no other merge
+
+    per_class: int | None = None
+    seed: int = 0
+
+    def fit(self, training: Training, progress: Progress = silent) -> LearnedAxes:
+        return self.as_kind(PrototypeLearner).fit(training, progress).fold
