@@ -24,15 +24,19 @@ MOST_AXES = 100  # principal components that the fold is made of, which bounds a
 MOST_COMPONENTS = 20  # these three bound the automatic sizes, at what all of MNIST needs
 MOST_PER_CLASS = 30
 MOST_PROTOTYPES = 600  # a step's time grows with them
+MOST_ASKED = 3000  # prototypes, even if more are asked for; so that Stop is heard between steps
+PER_COMPONENT = 1.5  # prototypes of a class in a narrow fold; more fit the mixed rows instead of parting them
 BATCH = 256  # rows; with fewer, torch's time for a call outweighs the arithmetic
-STEPS_PER_ROOT_ROW = 20  # steps are this times √rows: 20 passes through MNIST, and some 200 steps for a small table
+STEPS_FACTOR = 7  # steps are 7 × rows^0.6: 20 passes through MNIST, and the 100 or so that a small table needs
+STEPS_POWER = 0.6
 MOST_STEPS = 5000  # twice as many gain nothing on MNIST
 ENOUGH_FOR_A_MEAN = 2000  # rows
 MOST_AVERAGED = 600  # rows of a class behind its typical rows, which are found anew for each round that is drawn
 # The next were chosen on rows held out from the training rows of MNIST, Fashion-MNIST and the samples.
-NOISE = 0.4  # on `MOST_AXES` scores. It keeps the fold from fitting single rows; on few axes it would only blur.
+NOISE = 0.4  # it keeps a large fold from fitting single rows; a small fold gets less, as it would only be blurred
 SCARCITY_NOISE = 0.8  # more, times √(axes / rows), for a table that has few rows to pin the fold down
 FIRST_REACH = 1.3  # from a row to its nearest centre at the start, so that a few centres share its chances
+DROPPED_SHARE = 0.3  # of what the first fold drops, added to that: a poor start must be soft, or the points stay mixed
 LEAST_SQUARED_REACH = 0.05  # so that centres which sit on the rows do not blow the space up
 LEAST_DEVIATION = 1e-3  # as a share of the first component's; so that rounding is not blown up either
 
@@ -133,10 +137,13 @@ class PrototypeLearner(Learner):
         if not training.n_classes:
             raise Problem("needs_classes", "Learned prototypes need classes. For a numeric target, use PLS.")
         n_classes = len(np.unique(training.target))
-        components = min(MOST_COMPONENTS, 2 * n_classes, *training.x.shape)
+        roomy = min(MOST_COMPONENTS, 2 * n_classes, *training.x.shape)
+        components = self.components or roomy
         # As with the bins of a histogram, the root gives more prototypes and more rows for each at the same pace.
         per_class = min(round(math.sqrt(len(training.x) / n_classes)), MOST_PER_CLASS, MOST_PROTOTYPES // n_classes)
-        return replace(self, components=self.components or components, per_class=self.per_class or max(per_class, 1))
+        if components < roomy:
+            per_class = min(per_class, round(PER_COMPONENT * components))
+        return replace(self, components=components, per_class=self.per_class or max(per_class, 1))
 
     def fit(self, training: Training, progress: Progress = silent) -> PrototypeModel:
         (last,) = deque(self.rounds(training, progress), maxlen=1)
@@ -148,11 +155,13 @@ class PrototypeLearner(Learner):
         assert sized.components and sized.per_class
         notes: list[Problem] = []
         components = clipped(sized.components, min(training.x.shape), tr("Components"), notes)
+        most_per_class = MOST_ASKED // len(np.unique(training.target))
+        per_class = clipped(sized.per_class, max(most_per_class, 1), tr("Prototypes per class"), notes)
         axes, x = _principal_scores(training, max(components, MOST_AXES), stage(progress, 0, 0.1))
-        centres = Centres(per_class=sized.per_class, seed=self.seed)
+        centres = Centres(per_class=per_class, seed=self.seed)
         leading = Training(x[:, :components].astype(np.float64), training.target, training.n_classes)
         first = centres.reduce(leading, stage(progress, 0.1, 0.2)).training
-        stretch = _first_stretch(leading.x, first.x)
+        stretch = _first_stretch(x, first.x)
         batches = _batches(training, np.random.default_rng(self.seed))
         # Most of the movement is early, so the first rounds are the shortest.
         pauses = np.ceil(np.linspace(0, 1, N_ROUNDS + 1) ** 2 * len(batches)).astype(int)
@@ -163,7 +172,7 @@ class PrototypeLearner(Learner):
             first.target,
             batches=batches,
             pauses=pauses,
-            noise=_noise(*x.shape),
+            noise=_noise(*x.shape, components),
             seed=self.seed,
             progress=stage(progress, 0.2, 1),
         ):
@@ -187,21 +196,24 @@ def _principal_scores(training: Training, most: int, progress: Progress) -> tupl
 
 
 def _first_stretch(x: np.ndarray, centres: np.ndarray) -> float:
-    """The factor after which rows (rows, components) are typically `FIRST_REACH` from their nearest centre."""
+    """The factor after which the scores `x` (rows, axes) are typically `FIRST_REACH` from their nearest centre."""
     some = x[:: len(x) // ENOUGH_FOR_A_MEAN + 1]
-    squared_reaches = np.sum(some**2, axis=1) - 2 * nearness(some, centres).max(axis=1)
+    kept, dropped = np.split(some, [centres.shape[1]], axis=1)
+    squared_reaches = np.sum(kept**2, axis=1) - 2 * nearness(kept, centres).max(axis=1)
+    squared_reaches += DROPPED_SHARE * np.sum(dropped**2, axis=1)
     return FIRST_REACH / math.sqrt(squared_reaches.mean() + LEAST_SQUARED_REACH)
 
 
-def _noise(n_rows: int, n_axes: int) -> float:
+def _noise(n_rows: int, n_axes: int, components: int) -> float:
     """The standard deviation of what is added to each score."""
-    return NOISE * math.sqrt(n_axes / MOST_AXES) + SCARCITY_NOISE * math.sqrt(n_axes / n_rows)
+    share_of_weights = min(n_axes * components / (MOST_AXES * MOST_COMPONENTS), 1)
+    return NOISE * math.sqrt(share_of_weights) + SCARCITY_NOISE * math.sqrt(n_axes / n_rows)
 
 
 def _batches(training: Training, rng: np.random.Generator) -> np.ndarray:
     """(steps, BATCH) indices of rows. Where the score is balanced, every class is drawn equally often."""
     y = training.target
-    n_steps = min(math.ceil(STEPS_PER_ROOT_ROW * math.sqrt(len(y))), MOST_STEPS)
+    n_steps = min(math.ceil(STEPS_FACTOR * len(y) ** STEPS_POWER), MOST_STEPS)
     members = [np.flatnonzero(y == code) for code in np.unique(y)]
     is_imbalanced = training.is_imbalanced
     drawn = []

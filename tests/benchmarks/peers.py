@@ -215,6 +215,24 @@ def scatter(gesture):
     yield {"pyqtgraph": peer_frame}, 0
 
 
+def prototypes(source, components, per_class):
+    """Learning and predicting, beside plain 1-NN on all rows. The answers are accuracies on the test rows."""
+    x, y = source()
+
+    def learn():
+        result = fg.Prototypes(components=components, per_class=per_class, scale="none").run(dataset(x, y, 60_000))
+        return f"{result.test_score:.2%} from {result.numbers_stored:,} numbers"
+
+    yield learn
+    rows = x.astype(np.float32)
+
+    def search(kind):
+        score = kind(n_neighbors=1, n_jobs=-1).fit(rows[:60_000], y[:60_000]).score(rows[60_000:], y[60_000:])
+        return f"{score:.2%} from {rows[:60_000].size:,}"
+
+    yield {label: partial(search, kind) for label, kind in both("neighbors", "KNeighborsClassifier").items()}, None
+
+
 def chain():
     yield lambda: fg.NoiseChain(orders=200).run().mean_squared_steps[-1] / 200
 
@@ -281,6 +299,9 @@ CASES = {
     "k-means 10, Fashion-MNIST": ("", partial(kmeans, fashion, 10)),
     "k-means 100, floats 20,000 × 30": ("", partial(kmeans, partial(table, 20_000, 30, 100), 100)),
     "k-means quality, 50 clusters, 20 seeds": ("1×", kmeans_quality),
+    "Learned prototypes, MNIST, 20 × 300": ("10 s; 97.3% from 22,000", partial(prototypes, mnist, 20, 30)),
+    "Learned prototypes, MNIST, 10 × 100": ("10 s; 95.5% from 9,000", partial(prototypes, mnist, 10, 10)),
+    "Learned prototypes, Fashion-MNIST, 15 × 200": ("10 s; 86.5% from 15,000", partial(prototypes, fashion, 15, 20)),
     "Scatter, 10⁶ points, a frame": ("10×", partial(scatter, False)),
     "Scatter, a frame with hover and lasso": ("10×", partial(scatter, True)),
     "Chain, 10,000 runs × 200 orders": ("1×", chain),
