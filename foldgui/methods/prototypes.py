@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -32,9 +32,10 @@ STEPS_POWER = 0.6
 MOST_STEPS = 5000  # twice as many gain nothing on MNIST
 ENOUGH_FOR_A_MEAN = 2000  # rows
 MOST_AVERAGED = 600  # rows of a class behind its typical rows, which are found anew for each round that is drawn
-# The next were chosen on rows held out from the training rows of MNIST, Fashion-MNIST and the samples.
+# The next were chosen on held-out training rows, never on test rows; docs/prototypes.md names the tables.
 NOISE = 0.4  # it keeps a large fold from fitting single rows; a small fold gets less, as it would only be blurred
 SCARCITY_NOISE = 0.8  # more, times √(axes / rows), for a table that has few rows to pin the fold down
+CROWDING_NOISE = 3.5  # times the scatter about the centres and √(centres / rows), or overlapping classes overfit
 FIRST_REACH = 1.3  # from a row to its nearest centre at the start, so that a few centres share its chances
 DROPPED_SHARE = 0.3  # of what the first fold drops, added to that: a poor start must be soft, or the points stay mixed
 LEAST_SQUARED_REACH = 0.05  # so that centres which sit on the rows do not blow the space up
@@ -161,18 +162,18 @@ class PrototypeLearner(Learner):
         centres = Centres(per_class=per_class, seed=self.seed)
         leading = Training(x[:, :components].astype(np.float64), training.target, training.n_classes)
         first = centres.reduce(leading, stage(progress, 0.1, 0.2)).training
-        stretch = _first_stretch(x, first.x)
+        misfit = _Misfit.of(x, first.x)
         batches = _batches(training, np.random.default_rng(self.seed))
         # Most of the movement is early, so the first rounds are the shortest.
         pauses = np.ceil(np.linspace(0, 1, N_ROUNDS + 1) ** 2 * len(batches)).astype(int)
         for parameters in descend(
             x,
             training.target,
-            Parameters(stretch * np.eye(components, x.shape[1]), stretch * first.x),
+            Parameters(misfit.stretch * np.eye(components, x.shape[1]), misfit.stretch * first.x),
             first.target,
             batches=batches,
             pauses=pauses,
-            noise=_noise(*x.shape, components),
+            noise=_noise(training, x.shape[1], first, misfit),
             seed=self.seed,
             progress=stage(progress, 0.2, 1),
         ):
@@ -195,19 +196,34 @@ def _principal_scores(training: Training, most: int, progress: Progress) -> tupl
     return axes, axes.transform(training.x, stage(progress, 0.7, 1)).astype(np.float32)
 
 
-def _first_stretch(x: np.ndarray, centres: np.ndarray) -> float:
-    """The factor after which the scores `x` (rows, axes) are typically `FIRST_REACH` from their nearest centre."""
-    some = x[:: len(x) // ENOUGH_FOR_A_MEAN + 1]
-    kept, dropped = np.split(some, [centres.shape[1]], axis=1)
-    squared_reaches = np.sum(kept**2, axis=1) - 2 * nearness(kept, centres).max(axis=1)
-    squared_reaches += DROPPED_SHARE * np.sum(dropped**2, axis=1)
-    return FIRST_REACH / math.sqrt(squared_reaches.mean() + LEAST_SQUARED_REACH)
+class _Misfit(NamedTuple):
+    """The mean squared distance from a row to its nearest centre at the start, in two parts."""
+
+    kept: float  # within the fold
+    dropped: float  # on the axes that the fold drops
+
+    @staticmethod
+    def of(x: np.ndarray, centres: np.ndarray) -> "_Misfit":
+        """`x` is (rows, axes), and `centres` lie on the first few of those."""
+        some = x[:: len(x) // ENOUGH_FOR_A_MEAN + 1].astype(np.float64)
+        kept, dropped = np.split(some, [centres.shape[1]], axis=1)
+        squares = np.sum(kept**2, axis=1) - 2 * nearness(kept, centres).max(axis=1)
+        return _Misfit(max(squares.mean(), 0), np.sum(dropped**2) / len(some))
+
+    @property
+    def stretch(self) -> float:
+        """The factor after which a row is typically `FIRST_REACH` from its nearest centre."""
+        return FIRST_REACH / math.sqrt(self.kept + DROPPED_SHARE * self.dropped + LEAST_SQUARED_REACH)
 
 
-def _noise(n_rows: int, n_axes: int, components: int) -> float:
-    """The standard deviation of what is added to each score."""
-    share_of_weights = min(n_axes * components / (MOST_AXES * MOST_COMPONENTS), 1)
-    return NOISE * math.sqrt(share_of_weights) + SCARCITY_NOISE * math.sqrt(n_axes / n_rows)
+def _noise(training: Training, n_axes: int, centres: Training, misfit: _Misfit) -> float:
+    """The standard deviation of what is added to each score: enough that neither the fold nor the points overfit."""
+    share_of_weights = min(n_axes * centres.x.shape[1] / (MOST_AXES * MOST_COMPONENTS), 1)
+    for_the_fold = NOISE * math.sqrt(share_of_weights) + SCARCITY_NOISE * math.sqrt(n_axes / len(training.x))
+    classes, n_centres = np.unique(centres.target, return_counts=True)
+    centres_per_row = np.mean(n_centres / np.bincount(training.target)[classes])
+    for_the_points = CROWDING_NOISE * math.sqrt(centres_per_row * sum(misfit) / n_axes)
+    return max(for_the_fold, for_the_points)
 
 
 def _batches(training: Training, rng: np.random.Generator) -> np.ndarray:
