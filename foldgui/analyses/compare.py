@@ -98,7 +98,7 @@ class Entry:
                 words.append(f"K = {k}")
             case SvmLearner(c=c):
                 words.append(f"C = {c:g}")
-            case PlsForEverySize(components=size):
+            case PlsForEverySize(components=size) | PrototypeLearner(components=size):
                 words.append(tr("{n} {n:component|components}", n=size))
             case LdaForEverySize(sizes=(size,)) if size < self.validation.space.x.shape[1]:
                 words.append(f"PCA {size}")

@@ -79,7 +79,8 @@ def attempts_for(splits: Splits, svm: SvmLearner, try_all: bool, seed: int = 0) 
             for steps in preparations if is_tuned else preparations[:1]:
                 attempts += [Attempt(steps, fold, learner) for learner in learners]
     if training.n_classes and (try_all or len(training.x) >= FEWEST_ROWS_FOR_PROTOTYPES):
-        attempts.append(Attempt(data.preprocessing, None, PrototypeLearner(seed=seed)))  # which has a fold of its own
+        prototypes = PrototypeLearner(seed=seed).sized_for(training)
+        attempts.append(Attempt(data.preprocessing, None, prototypes))  # it has a fold of its own
     return attempts
 
 

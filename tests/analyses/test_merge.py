@@ -150,7 +150,8 @@ def test_the_choice_is_made_without_the_test_rows(sample):
     honest, other = fg.FoldMerge().run(data), fg.FoldMerge().run(shuffled)
     assert [t.validation_score for t in honest.trials] == [t.validation_score for t in other.trials]
     assert honest.smallest().test_score > 0.85 > other.smallest().test_score
-    assert {trial.merge for trial in honest.trials} == {"none", "centres", "random", "condensed", "support"}
+    merges = {"none", "centres", "random", "condensed", "support", "prototypes"}
+    assert {trial.merge for trial in honest.trials} == merges
 
 
 def test_pca_is_seen_to_fail_on_thin_classes(sample):
