@@ -20,6 +20,7 @@ from foldgui.methods.reducers import Centres
 from foldgui.methods.steps import Training, clipped
 
 N_ROUNDS = 40  # into which the steps are cut for watching
+EVEN_STEPS = 10  # after about so many, each round is longer than the last by a fixed factor
 MOST_AXES = 100  # principal components that the fold is made of, which bounds a step's time
 MOST_COMPONENTS = 20  # these three bound the automatic sizes, at what all of MNIST needs
 MOST_PER_CLASS = 30
@@ -165,7 +166,7 @@ class PrototypeLearner(Learner):
         misfit = _Misfit.of(x, first.x)
         batches = _batches(training, np.random.default_rng(self.seed))
         # Most of the movement is early, so the first rounds are the shortest.
-        pauses = np.ceil(np.linspace(0, 1, N_ROUNDS + 1) ** 2 * len(batches)).astype(int)
+        pauses = np.geomspace(EVEN_STEPS, EVEN_STEPS + len(batches), N_ROUNDS + 1).round().astype(int) - EVEN_STEPS
         for parameters in descend(
             x,
             training.target,

@@ -1,7 +1,6 @@
 """Learned prototypes on tables whose truth is known. Each case takes a seed."""
 
 import numpy as np
-from calibration import tables
 
 import foldgui as fg
 
@@ -15,7 +14,9 @@ def drawn_apart(result):
 
 def picture_of_wide_noise(seed, components=2):
     """By how much the picture is above chance. On its own training rows the fold parts this noise."""
-    return drawn_apart(fg.Prototypes(components=components).run(tables.noise(seed, rows=40, columns=500))) - 0.5
+    x = np.random.default_rng(seed).normal(size=(40, 500))
+    data = fg.Dataset.from_arrays(x, np.arange(40) % 2)  # equal classes, so that chance is just a half
+    return drawn_apart(fg.Prototypes(components=components).run(data)) - 0.5
 
 
 def flattened_picture_of_wide_noise(seed):

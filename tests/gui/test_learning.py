@@ -5,7 +5,7 @@ import numpy as np
 from foldgui.views.picture import Area, Gallery
 
 
-def test_it_is_replayed_in_one_window_with_a_cell_for_each_prototype(ui):
+def test_it_is_replayed_in_one_window_with_a_region_for_each_class(ui):
     ui.open("sample:iris")
     ui.view("folds/prototypes")
     assert not ui.layers(Area)
@@ -13,7 +13,7 @@ def test_it_is_replayed_in_one_window_with_a_cell_for_each_prototype(ui):
     rows, prototypes = ui.layers()
     window = ui.panel.picture.charts[0].x.span
     assert sorted(rows.rows) == list(range(150))
-    assert len(ui.layers(Area)) == len(prototypes.xy) == 9
+    assert len(ui.layers(Area)) == 3
     ui.set(round=0)
     assert ui.sentence.startswith("Learning: round 0 of 40.")
     assert not np.allclose(ui.layers()[1].xy, prototypes.xy)

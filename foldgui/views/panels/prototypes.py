@@ -18,7 +18,7 @@ from foldgui.views.picture import Axis, Button, Chart, Gallery, Layer, Picture, 
 from foldgui.views.scene import Scene, View
 
 MESH_SIZE = 160
-MOST_BOLD = 40  # prototypes up to which each has a large marker and a cell of its own
+MOST_BOLD = 40  # prototypes up to which each has a large marker
 MOST_IMAGES = 100
 MOST_CURVES = 60
 MAP_SHARE = 0.55  # of the width
@@ -36,14 +36,12 @@ def _window(frames: tuple[Frame, ...]) -> np.ndarray:
 
 
 def _cells(mesh: Mesh, frame: Frame) -> list[Layer]:
-    """Where each prototype is the nearest. Where they are many, those of a class are joined."""
-    codes = frame.model.codes
-    cell_numbers = np.arange(len(codes)) if len(codes) <= MOST_BOLD else codes
-    cells, firsts = np.unique(cell_numbers, return_index=True)
-    each = [Assignment.of(mesh.points, frame.prototypes_xy[cell_numbers == cell]).nearest for cell in cells]
-    squares = np.column_stack(each)
+    """Each class's cells, joined: prototypes often coincide, and the line between two such would only flicker."""
+    codes = np.unique(frame.model.codes)
+    own = [frame.prototypes_xy[frame.model.codes == code] for code in codes]
+    squares = np.column_stack([Assignment.of(mesh.points, points).nearest for points in own])
     nearest, second = np.partition(squares, 1, axis=1)[:, :2].T
-    return mesh.regions(squares.argmin(axis=1), second - nearest, codes[firsts])
+    return mesh.regions(squares.argmin(axis=1), second - nearest, codes)
 
 
 def _map(scene: Scene[PrototypesResult, Settings]) -> Chart:
