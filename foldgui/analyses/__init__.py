@@ -16,6 +16,7 @@ HOMES = {
     "pls": "pls:Pls",
     "tsne": "tsne:Tsne",
     "see-fold": "see_fold:SeeFold",
+    "prototypes": "prototypes:Prototypes",
     "differences": "differences:Differences",
     "kmeans": "kmeans:KMeans",
     "kmeans-steps": "kmeans_steps:KMeansSteps",

@@ -104,7 +104,8 @@ def _losses(predictor: Predictor, pieces: list[Piece], progress: Progress) -> tu
     losses = []
     for of_piece in np.concatenate(shuffled, axis=2):
         after = Predictions.empty(predictor.space, numbers, n_shuffles).plus(np.arange(len(numbers)), of_piece.T)
-        losses.append(Loss.of(before, after, predictor.is_balanced))
+        loss = Loss.of(before, after, predictor.is_balanced)
+        losses.append(loss if before.is_test else loss.in_validation())
     return len(numbers), losses
 
 

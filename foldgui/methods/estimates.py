@@ -223,8 +223,12 @@ class Loss:
         half = _student(len(lost) - 1) * error
         return Loss(value, value - half, value + half, error)
 
+    def in_validation(self) -> "Loss":
+        """As sure as it is where the rows were not test rows, and helped to predict each other."""
+        half = (self.high - self.value) * VALIDATION_VARIANCE**0.5
+        return Loss(self.value, self.value - half, self.value + half, self.error * VALIDATION_VARIANCE**0.5)
+
 
 def is_measurably_worse(predictions: Predictions, best: Predictions, balanced: bool) -> bool:
     """Both are of one candidate, in the same validation."""
-    loss = Loss.of(best, predictions, balanced)
-    return bool(loss.value > (loss.high - loss.value) * np.sqrt(VALIDATION_VARIANCE))
+    return Loss.of(best, predictions, balanced).in_validation().low > 0

@@ -131,6 +131,10 @@
 <translation>每个实验约需 10 到 20 分钟。</translation>
 </message>
 <message>
+<source>A map needs at least {n} rows.</source>
+<translation>至少需要 {n} 行才能作图。</translation>
+</message>
+<message>
 <source>A model fitted anew in a plane can be drawn whole. A slice shows one cut through the full model.</source>
 <translation>在平面上重新拟合的模型可以完整画出；切片只显示完整模型的一个截面。</translation>
 </message>
@@ -181,6 +185,10 @@
 <message>
 <source>About</source>
 <translation>针对</translation>
+</message>
+<message>
+<source>About how many neighbours each row tries to keep near it.</source>
+<translation>每个样本大致要保持在身边的近邻个数。</translation>
 </message>
 <message>
 <source>About, licences and credits</source>
@@ -419,6 +427,10 @@
 <translation>“自动”在损失不超过十分之一时排除这些行，否则填补缺失值。</translation>
 </message>
 <message>
+<source>Automatic takes more for a larger table, up to 30.</source>
+<translation>自动：表越大取得越多，最多 30 个。</translation>
+</message>
+<message>
 <source>Automatic takes the first two classes.</source>
 <translation>“自动”取前两个类别。</translation>
 </message>
@@ -485,6 +497,10 @@
 <message>
 <source>Before the logarithm, zeros became half the least positive training value: {names}.</source>
 <translation>取对数前，0 已换成训练集最小正值的一半：{names}。</translation>
+</message>
+<message>
+<source>Beside it, a prototype is shown as the mean of the rows that it stands for.</source>
+<translation>旁边的每个原型显示为它所代表的各行的均值。</translation>
 </message>
 <message>
 <source>Best</source>
@@ -629,6 +645,10 @@
 <message>
 <source>Choose another name</source>
 <translation>换一个名称</translation>
+</message>
+<message>
+<source>Choose another, and each row travels to its new place.</source>
+<translation>换一种折叠，每个样本就会移动到新位置。</translation>
 </message>
 <message>
 <source>Choose k</source>
@@ -777,6 +797,10 @@
 <message>
 <source>Columns that took no part: a number's correlations, and a level's mean scores.</source>
 <translation>未参与计算的列：数值列给出相关系数，类别的各水平给出平均得分。</translation>
+</message>
+<message>
+<source>Coming from</source>
+<translation>起点</translation>
 </message>
 <message>
 <source>Comma</source>
@@ -1389,10 +1413,6 @@ Weight α: {weight:.4g}</source>
 <translation>格式</translation>
 </message>
 <message>
-<source>Four spaces</source>
-<translation>四种空间</translation>
-</message>
-<message>
 <source>Frame</source>
 <translation>帧</translation>
 </message>
@@ -1721,6 +1741,10 @@ Weight α: {weight:.4g}</source>
 <translation>此时它像 &lt;0.01 一样低于检出限；否则表示无数据，是缺失值。</translation>
 </message>
 <message>
+<source>Its axes explain {share:.1%} of the variance.</source>
+<translation>其坐标轴解释了 {share:.1%} 的方差。</translation>
+</message>
+<message>
 <source>Its {k} nearest {k:neighbour says|neighbours say} {outcome}.</source>
 <translation>它的 {k} 个最近邻认为是 {outcome}。</translation>
 </message>
@@ -1873,8 +1897,24 @@ Weight α: {weight:.4g}</source>
 <translation>叶节点</translation>
 </message>
 <message>
+<source>Learned fold</source>
+<translation>学习折叠</translation>
+</message>
+<message>
+<source>Learned prototypes</source>
+<translation>原型学习</translation>
+</message>
+<message>
+<source>Learned prototypes need classes. For a numeric target, use PLS.</source>
+<translation>原型学习需要类别。数值型目标请使用 PLS。</translation>
+</message>
+<message>
 <source>Learning rate</source>
 <translation>学习率</translation>
+</message>
+<message>
+<source>Learning: round {round} of {n}.</source>
+<translation>学习中：第 {round} 轮，共 {n} 轮。</translation>
 </message>
 <message>
 <source>Least squares</source>
@@ -2213,6 +2253,10 @@ Weight α: {weight:.4g}</source>
 <translation>上移</translation>
 </message>
 <message>
+<source>Moves the rows between the two folds.</source>
+<translation>让样本在两种折叠之间移动。</translation>
+</message>
+<message>
 <source>Moving K needs no new search. Automatic is the choice of validation.</source>
 <translation>改变 K 无需重新搜索。留空则采用验证选出的 K。</translation>
 </message>
@@ -2255,6 +2299,10 @@ Weight α: {weight:.4g}</source>
 <message>
 <source>Neighbours in {name} are alike, so blocks of time are held out.</source>
 <translation>{name} 相邻的样本很相似，因此按整段时间留出。</translation>
+</message>
+<message>
+<source>Neighbours share their {target} in {after:.0%} of cases here, and {before:.0%} in the full space.</source>
+<translation>近邻的 {target} 相同的比例在图中为 {after:.0%}，在完整空间中为 {before:.0%}。</translation>
 </message>
 <message>
 <source>Never found: {names}.</source>
@@ -2595,6 +2643,10 @@ Weight α − α*: {weight:.4g}</source>
 <translation>只用支持向量</translation>
 </message>
 <message>
+<source>Only the {n:,} test rows are drawn and counted.</source>
+<translation>只画出并统计 {n:,} 个测试样本。</translation>
+</message>
+<message>
 <source>Open</source>
 <translation>打开</translation>
 </message>
@@ -2811,6 +2863,14 @@ Weight α − α*: {weight:.4g}</source>
 <translation>百分数已按显示的数值读入：12% 为 12。</translation>
 </message>
 <message>
+<source>Perplexity</source>
+<translation>困惑度</translation>
+</message>
+<message>
+<source>Perplexity lowered to {most:.3g}, the most that these data allow.</source>
+<translation>困惑度已降为 {most:.3g}，这是这些数据允许的最大值。</translation>
+</message>
+<message>
 <source>Picture</source>
 <translation>图</translation>
 </message>
@@ -2949,6 +3009,14 @@ Weight α − α*: {weight:.4g}</source>
 <message>
 <source>Projector mode</source>
 <translation>投影模式</translation>
+</message>
+<message>
+<source>Prototypes</source>
+<translation>原型</translation>
+</message>
+<message>
+<source>Prototypes per class</source>
+<translation>每类原型数</translation>
 </message>
 <message>
 <source>Put this panel beside the others</source>
@@ -3139,6 +3207,14 @@ Weight α − α*: {weight:.4g}</source>
 <translation>角色</translation>
 </message>
 <message>
+<source>Rolled-up sheet</source>
+<translation>瑞士卷</translation>
+</message>
+<message>
+<source>Round</source>
+<translation>轮次</translation>
+</message>
+<message>
 <source>Row</source>
 <translation>行号</translation>
 </message>
@@ -3279,12 +3355,20 @@ Weight α − α*: {weight:.4g}</source>
 <translation>保存生成的行…</translation>
 </message>
 <message>
+<source>Save the fold…</source>
+<translation>保存折叠…</translation>
+</message>
+<message>
 <source>Save the predictions…</source>
 <translation>保存预测结果…</translation>
 </message>
 <message>
 <source>Save the prepared rows…</source>
 <translation>保存预处理后的数据…</translation>
+</message>
+<message>
+<source>Save the prototypes…</source>
+<translation>保存原型…</translation>
 </message>
 <message>
 <source>Save the ranking…</source>
@@ -3361,6 +3445,10 @@ Weight α − α*: {weight:.4g}</source>
 <message>
 <source>Second branch</source>
 <translation>第二分支</translation>
+</message>
+<message>
+<source>See the fold</source>
+<translation>观察折叠</translation>
 </message>
 <message>
 <source>See the full model</source>
@@ -3581,6 +3669,10 @@ Weight α − α*: {weight:.4g}</source>
 <message>
 <source>Split row by row</source>
 <translation>改为逐行划分</translation>
+</message>
+<message>
+<source>Spread at random</source>
+<translation>随机散开</translation>
 </message>
 <message>
 <source>Squared error</source>
@@ -3899,6 +3991,10 @@ Weight α − α*: {weight:.4g}</source>
 <translation>这个平面把所有训练样本都分对了。</translation>
 </message>
 <message>
+<source>The fold at the start of the slider.</source>
+<translation>滑块起点处的折叠。</translation>
+</message>
+<message>
 <source>The fold is not consistent so far: it loses something that tells the classes apart.</source>
 <translation>到目前为止，此折叠不保一致性：它丢掉了区分类别所需的信息。</translation>
 </message>
@@ -4051,6 +4147,10 @@ Weight α − α*: {weight:.4g}</source>
 <translation>普通准确率为 {score:.2%}。</translation>
 </message>
 <message>
+<source>The plane is that in which the prototypes spread most.</source>
+<translation>图中是原型分布最分散的平面。</translation>
+</message>
+<message>
 <source>The plane leaves {n:,} of {rows:,} rows on the wrong side.</source>
 <translation>{rows:,} 个样本中有 {n:,} 个落在平面错误的一侧。</translation>
 </message>
@@ -4139,8 +4239,16 @@ Weight α − α*: {weight:.4g}</source>
 <translation>轮廓系数在 k = {k:g} 时最大：{width:.2f}。</translation>
 </message>
 <message>
+<source>The size of the learned fold. With two, each class's cells can be drawn.</source>
+<translation>学到的折叠的维数。取 2 时可以画出各类的区域。</translation>
+</message>
+<message>
 <source>The size of the sample.</source>
 <translation>样本的大小。</translation>
+</message>
+<message>
+<source>The sizes of islands and the gaps between them mean little.</source>
+<translation>各团的大小和团间距离意义不大。</translation>
 </message>
 <message>
 <source>The solver could not converge. Scale the data, or lower C.</source>
@@ -4229,6 +4337,10 @@ Weight α − α*: {weight:.4g}</source>
 <message>
 <source>The tree's clusters</source>
 <translation>树状图的聚类</translation>
+</message>
+<message>
+<source>The true neighbours are those in the first {n} principal components.</source>
+<translation>真实近邻按前 {n} 个主成分计算。</translation>
 </message>
 <message>
 <source>The truth is unknown here: distances are to the held-out rows.</source>
@@ -4511,6 +4623,10 @@ Weight α − α*: {weight:.4g}</source>
 <translation>此处需要类别，但目标“{name}”是数值型的。请将其类型改为“类别”，或另选目标。</translation>
 </message>
 <message>
+<source>This picture</source>
+<translation>此图</translation>
+</message>
+<message>
 <source>This project was saved by a newer foldgui. Update foldgui to open it.</source>
 <translation>此项目由更新版本的 foldgui 保存。请升级 foldgui 后再打开。</translation>
 </message>
@@ -4783,8 +4899,16 @@ Weight α − α*: {weight:.4g}</source>
 <translation>样本的 Wasserstein-1 距离</translation>
 </message>
 <message>
+<source>Watch it in two components</source>
+<translation>在二维中观看</translation>
+</message>
+<message>
 <source>Watch the data drift</source>
 <translation>观察数据漂移</translation>
+</message>
+<message>
+<source>Way travelled, %</source>
+<translation>移动进度（%）</translation>
 </message>
 <message>
 <source>Weight</source>
@@ -4893,6 +5017,10 @@ Weight α − α*: {weight:.4g}</source>
 <message>
 <source>With no command, foldgui [FILE] opens the window.</source>
 <translation>不带命令时，foldgui [FILE] 会打开窗口。</translation>
+</message>
+<message>
+<source>With no fold, only two of the {n:,} columns can be drawn.</source>
+<translation>不折叠时，只能画出 {n:,} 列中的两列。</translation>
 </message>
 <message>
 <source>With over {n:,} rows, SVMs are left out.</source>
@@ -5135,6 +5263,10 @@ Weight α − α*: {weight:.4g}</source>
 <translation>运行一项分析，以 JSON 输出摘要</translation>
 </message>
 <message>
+<source>t-SNE</source>
+<translation>t-SNE</translation>
+</message>
+<message>
 <source>test</source>
 <translation>测试</translation>
 </message>
@@ -5259,6 +5391,14 @@ Weight α − α*: {weight:.4g}</source>
 <translation>{fold} + {merge}（{n:,}）</translation>
 </message>
 <message>
+<source>{fold} is still forming.</source>
+<translation>{fold} 仍在形成中。</translation>
+</message>
+<message>
+<source>{fold} keeps {kept:.0%} of each row's {k} nearest {k:neighbour|neighbours} and loses {lost:.0%}; chance would keep {chance:.2%}.</source>
+<translation>{fold}：每个样本的 {k} 个最近邻保留了 {kept:.0%}，丢失了 {lost:.0%}；随机摆放可保留 {chance:.2%}。</translation>
+</message>
+<message>
 <source>{group}: {traits}.</source>
 <translation>{group}：{traits}。</translation>
 </message>
@@ -5323,6 +5463,10 @@ Weight α − α*: {weight:.4g}</source>
 <translation>您选定的测试行中有 {n:,} 行找不到了。</translation>
 </message>
 <message>
+<source>{n:,} of {all:,} prototypes</source>
+<translation>{all:,} 个原型中的 {n:,} 个</translation>
+</message>
+<message>
 <source>{n:,} of {rows:,} rows</source>
 <translation>{rows:,} 行中的 {n:,} 行</translation>
 </message>
@@ -5341,6 +5485,10 @@ Weight α − α*: {weight:.4g}</source>
 <message>
 <source>{n:,} of {total:,} {total:column|columns} {n:differs|differ} by {by} (q &lt; 0.05): {names}.</source>
 <translation>按 {by} 分组，{total:,} 列中有 {n:,} 列差异显著（q &lt; 0.05）：{names}。</translation>
+</message>
+<message>
+<source>{n:,} prototypes in {size} {size:component|components} store {numbers:,} numbers, with the fold; the training rows hold {whole:,}.</source>
+<translation>{size} 维中的 {n:,} 个原型连同折叠共存储 {numbers:,} 个数字；训练行共有 {whole:,} 个。</translation>
 </message>
 <message>
 <source>{n:,} random rows are used.</source>
@@ -5613,6 +5761,10 @@ Weight α − α*: {weight:.4g}</source>
 <message>
 <source>{rows:,} rows and {columns:,} columns.</source>
 <translation>{rows:,} 行，{columns:,} 列。</translation>
+</message>
+<message>
+<source>{start} → {end}: {share:.0%} of the way</source>
+<translation>{start} → {end}：已移动 {share:.0%}</translation>
 </message>
 <message>
 <source>{target} is predicted for {n:,} {n:row|rows}.</source>

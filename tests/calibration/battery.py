@@ -16,7 +16,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from calibration import difference_cases, merge_cases, regression_cases, tables, verdict_cases
+from calibration import difference_cases, merge_cases, prototype_cases, regression_cases, tables, verdict_cases
 
 import foldgui as fg
 
@@ -56,6 +56,7 @@ ANALYSES = {
     "KNN after LDA": lambda data: fg.KnnSweep(fold=2, fold_kind="lda").run(data),
     "SVM after PLS": lambda data: fg.Svm(fold=2, fold_kind="pls").run(data),
     "Compare": lambda data: fg.Compare().run(data),
+    "Prototypes": lambda data: fg.Prototypes().run(data),
     "Tune": lambda data: fg.SvmSearch().run(data),
     "Take the best": tuned,
     "Gradient descent": lambda data: fg.GradientSvm().run(data),
@@ -205,6 +206,8 @@ CASES = [
     ),
     Case("svr finds signal", regression_cases.svr_finds_signal, (Figure("R²", low=0.4), Figure("found", low=POWER))),
     *rates(regression_cases, "svr_interval_covers tune_interval_covers", low=0.9),
+    Case("prototypes, picture of noise", prototype_cases.picture_of_wide_noise, ON_NOISE[:1]),
+    Case("prototypes, flattened picture of noise", prototype_cases.flattened_picture_of_wide_noise, ON_NOISE[:1]),
     Case("consistency passes a lossy fold", passes_lossy_fold, (Figure("rate", high=FALSE_FINDINGS),)),
     Case("consistency passes a lossless fold", passes_lossless_fold, (Figure("rate", low=POWER),)),
     Case("fold & merge confirms a lossy pick", confirms_lossy_pick, (Figure("rate", high=FALSE_FINDINGS),)),
