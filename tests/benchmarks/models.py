@@ -54,9 +54,11 @@ def ward():
 
 
 def compare(rows, columns):
-    """The peers validate the same candidates on the same parts, but for PLS, which has no classifier there."""
+    """The peers validate the same candidates on the same parts, but for PLS, which has no classifier there.
+
+    From 1,000 rows on, Compare tries others.
+    """
     x, y = table(rows, columns)
-    is_tuned = rows <= 1000
 
     def ours():
         ranking = fg.Compare().run(dataset(x, y)).ranking
@@ -76,8 +78,8 @@ def compare(rows, columns):
         grid = [
             {"model": [LinearDiscriminantAnalysis()]},
             {"fold": folds, "model": [knn(k, algorithm="brute") for k in range(1, 31)]},
-            {"model": [svm(kernel="linear", C=c) for c in (0.01, 0.1, 1)[: 3 if is_tuned else 1]]},
-            {"fold": folds, "model": [svm(C=c) for c in (1, 10, 100)[: 3 if is_tuned else 1]]},
+            {"model": [svm(kernel="linear", C=c) for c in (0.01, 0.1, 1)]},
+            {"fold": folds, "model": [svm(C=c) for c in (1, 10, 100)]},
         ]
         steps = Pipeline([("scale", StandardScaler()), ("fold", "passthrough"), ("model", svm())])
         return GridSearchCV(steps, grid, cv=parts, refit=False).fit(x, y).best_score_
@@ -93,5 +95,4 @@ CASES = {
     "SVR, floats 8,000 × 10": ("3×", partial(svr, 8000, 10)),
     "Ward, floats 10,000 × 50": ("1×", ward),
     "Compare, floats 500 × 30": ("5×", partial(compare, 500, 30)),
-    "Compare, floats 5,000 × 30": ("5×", partial(compare, 5000, 30)),
 }
