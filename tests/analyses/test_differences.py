@@ -205,5 +205,6 @@ def test_clusters_in_an_older_project_count_as_found():
     columns = [{"name": name, "kind": "category", "log_shift": None} for name in ("sex", "Cluster")]
     edits = [{"name": "added_columns", "arguments": [["Cluster"]]}]
     document = {"data": {"columns": columns}, "recipe": {"edits": edits}}
+    document |= {"shown": [], "titles": {}, "chosen_views": {}, "notes": {}}
     MIGRATIONS[3](document)
     assert document["data"]["found_columns"] == ["Cluster"]

@@ -170,6 +170,12 @@ def of_outliers(method):
     ]
 
 
+def quick_runs(table, analysis):
+    if table is tables.walks:  # one run's score strays by 20 points
+        return 40
+    return 8 if analysis in QUICK else 3
+
+
 ON_NOISE = (Figure("above chance", high=ABOVE_CHANCE), Figure("found", high=FALSE_FINDINGS))
 # These score on a quarter of the rows, which is too few to find the signal as surely.
 ON_A_QUARTER = ("Fold & merge", "Consistency", "Merge")
@@ -177,7 +183,7 @@ ON_A_QUARTER = ("Fold & merge", "Consistency", "Merge")
 ANY_DISCOVERY = (Figure("rate", high=FALSE_FINDINGS + 0.03),)
 CASES = [
     *(
-        Case(f"noise, {kind}: {name}", partial(headline, table, name), ON_NOISE, 8 if name in QUICK else 3)
+        Case(f"noise, {kind}: {name}", partial(headline, table, name), ON_NOISE, quick_runs(table, name))
         for kind, (table, names) in NOISE.items()
         for name in names
     ),

@@ -80,6 +80,8 @@ class RandomUser:
             self.entries = self.saved[path]
 
     def reload(self):
+        if not self.done["reloads"]:  # a short run may never chance on a table
+            self.ui.open(self.tables[0])
         source = self.ui.workspace.data.source
         if source and source.origin in self.tables:
             self.ui.settle()
