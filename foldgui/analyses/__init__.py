@@ -46,7 +46,7 @@ HOMES = {
     "fitted-normal": "simulations.truer:FittedNormal",
     "refit-chain": "simulations.refit_chain:RefitChain",
     "fold-merge": "fold_merge:FoldMerge",
-    "kept-rows": "fold_merge:KeptRows",
+    "kept-rows": "kept_rows:KeptRows",
     "consistency": "consistency:Consistency",
     "cover": "simulations.cover:Cover",
     "crowding": "simulations.crowding:Crowding",

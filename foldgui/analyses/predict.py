@@ -16,7 +16,7 @@ from foldgui.base.threads import serial_blas
 from foldgui.data.column import Column
 from foldgui.data.dataset import Dataset
 from foldgui.methods.novelty import strangeness
-from foldgui.methods.roc import leads
+from foldgui.methods.roc import leads, rarest_class
 from foldgui.methods.space import Space
 
 
@@ -65,11 +65,9 @@ class Predict(OfModel["PredictResult"]):
 
 def _scores(space: Space, table: np.ndarray) -> tuple[str, np.ndarray]:
     """From the leads, (rows, classes). Of two classes, the rarer one's ranks all rows in one order."""
-    sizes = np.bincount(space.training.target)
-    present = np.flatnonzero(sizes).tolist()
-    if len(present) > 2:
+    if len(np.unique(space.training.target)) > 2:
         return tr("Lead"), table.max(axis=1)
-    rarer = min(reversed(present), key=sizes.__getitem__)
+    rarer = rarest_class(space.training.target)
     return tr("Score for {name}", name=space.target.levels[rarer]), table[:, rarer]
 
 

@@ -63,8 +63,7 @@ class Predictor(Result):
         """The final model with the fair test rows, or else that of each part of a validation."""
         space = self.space
         if self.is_tested:
-            is_related = np.isin(space.test_rows, np.concatenate(space.data.related_test_rows))
-            return iter([HeldOutModel(space, self.final_model(progress), np.flatnonzero(~is_related))])
+            return iter([HeldOutModel(space, self.final_model(progress), space.fair_test_indices)])
         return fitted_parts(space.steps, self.learner, self.splitter.split(space, progress), progress)
 
     @property
@@ -102,11 +101,8 @@ class Classifier(Predictor):
     def tested(self, progress: Progress = silent) -> Predictions:
         return self._once("test", lambda: on_test_rows(self.final_model(), self.space, progress))
 
-    def held_out(self, progress: Progress = silent) -> Predictions:
-        return self.tested(progress) if self.is_tested else self.validation(progress)
-
     def judged(self, progress: Progress = silent) -> Predictions:
-        return self.held_out(progress)
+        return self.tested(progress) if self.is_tested else self.validation(progress)
 
     @property
     def is_scored(self) -> bool:
@@ -120,7 +116,7 @@ class Classifier(Predictor):
         return self._once("performance", lambda: self._estimate(silent))
 
     def _estimate(self, progress: Progress) -> Estimate:
-        predictions = self.held_out(progress)
+        predictions = self.judged(progress)
         return Estimate.of(predictions.without_related() if self.is_tested else predictions, balanced=self.is_balanced)
 
     @property
@@ -135,7 +131,7 @@ class Classifier(Predictor):
 
     def score_sentence(self, is_corrected: bool = False) -> str:
         """The headline, and the plain score if that is another."""
-        held_out = self.held_out()
+        held_out = self.judged()
         plain = scores(held_out)[0]
         is_same = not held_out.n_classes or np.isclose(plain, self.performance.value)
         aside = "" if is_same else tr("The plain accuracy is {score:.2%}.", score=plain)

@@ -157,5 +157,5 @@ class PrototypesResult(Classifier):
             "prototypes": self.prototype_table(),
             "fold": self.fold_table(),
             "typical-rows": self.typical_table(),
-            "predictions": prediction_table(self.space, self.held_out()),
+            "predictions": prediction_table(self.space, self.judged()),
         }

@@ -61,8 +61,7 @@ def _spread(indices: np.ndarray, most: int) -> np.ndarray:
 
 def _test_rows(space: Space, model: PrototypeModel) -> tuple[np.ndarray, np.ndarray]:
     """The numbers of those that no training row gives away, and their positions (rows, components)."""
-    is_fair = ~np.isin(space.test_rows, np.concatenate(space.data.related_test_rows))
-    drawn = _spread(np.flatnonzero(is_fair), MOST_DRAWN)
+    drawn = _spread(space.fair_test_indices, MOST_DRAWN)
     return space.test_rows[drawn], model.fold.transform(space.test_x[drawn])
 
 

@@ -16,7 +16,7 @@ from foldgui.base.text import brief, mark, sentences, tr
 from foldgui.methods.estimates import VALIDATION_VARIANCE, wilson
 from foldgui.methods.metrics import Confusion
 from foldgui.methods.predictions import Predictions
-from foldgui.methods.roc import Curve, area_per_accuracy, effective_rows, leads
+from foldgui.methods.roc import Curve, area_per_accuracy, effective_rows, leads, rarest_class
 from foldgui.methods.validation import class_notes
 
 
@@ -60,14 +60,12 @@ class Roc(OfModel["RocResult"]):
         predictor.complete(stage(progress, 0, 0.5))
         key = (Scored, predictor.learner, predictor.splitter)
         scored = space.once(key, lambda: _scored(predictor, stage(progress, 0.5, 1)))
-        sizes = np.bincount(scored.held_out.truth, minlength=len(space.target.levels))
-        present = {space.target.levels[code]: int(code) for code in np.flatnonzero(sizes)}
+        present = {space.target.levels[code]: int(code) for code in np.unique(scored.held_out.truth)}
         if len(present) < 2:
             raise Problem("one_test_class", "The test rows are all of one class, so there is no curve.")
         if self.positive is not None and self.positive not in present:
             raise Problem("no_such_class", "No held-out row is of the class “{name}”.", name=self.positive)
-        rarest = min(reversed(present.values()), key=sizes.__getitem__)
-        code = rarest if self.positive is None else present[self.positive]
+        code = rarest_class(scored.held_out.truth) if self.positive is None else present[self.positive]
         curves = {
             each: space.once((key, each), lambda: _curve(scored, each))  # noqa: B023
             for each in present.values()

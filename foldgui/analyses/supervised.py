@@ -78,17 +78,14 @@ class SupervisedFoldResult(Predictor):
     def learner(self) -> Learner:
         return self.every_size.only(self.candidate)
 
-    def judged(self, progress: Progress = silent) -> Predictions:
-        return self.held_out(progress)
-
     def complete(self, progress: Progress) -> None:
-        self.held_out(progress)
+        self.judged(progress)
 
     @property
     def rows(self) -> np.ndarray:
         return self.space.rows
 
-    def held_out(self, progress: Progress = silent) -> Predictions:
+    def judged(self, progress: Progress = silent) -> Predictions:
         if not self.is_tested:
             return self.validation(progress).of_candidate(self.candidate)
         return self._once(("test", self.candidate), lambda: on_test_rows(self.final_model(), self.space, progress))
@@ -97,7 +94,7 @@ class SupervisedFoldResult(Predictor):
     def performance(self) -> Estimate:
         balanced = self.space.is_imbalanced
         if self.is_tested:
-            return Estimate.of(self.held_out().without_related(), balanced=balanced)
+            return Estimate.of(self.judged().without_related(), balanced=balanced)
         best = self._once("best", lambda: Estimate.of_best(self.validation(), balanced))
         return best.or_lower(self.validation(), self.candidate, balanced)
 
@@ -110,7 +107,7 @@ class SupervisedFoldResult(Predictor):
         return self._once(("positions", self.candidate), place)
 
     def score_sentence(self) -> str:
-        return headline(self.performance, self.held_out(), is_corrected=len(self.sizes) > 1)
+        return headline(self.performance, self.judged(), is_corrected=len(self.sizes) > 1)
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -123,6 +120,6 @@ class SupervisedFoldResult(Predictor):
     def tables(self) -> dict[str, Table]:
         rows, positions = self.held_out_scores()
         return {
-            "predictions": prediction_table(self.space, self.held_out()),
+            "predictions": prediction_table(self.space, self.judged()),
             "scores": [*row_columns(self.space.data, rows), *zip(self.fold.names, positions.T)],
         }

@@ -237,7 +237,7 @@ class SvmResult(Classifier):
         weight = "α" if isinstance(self.model, SvmModel) else "α − α*"
         return {
             "support": [*row_columns(self.space.data, self.support), (weight, self.model.alphas[self.model.support])],
-            "predictions": prediction_table(self.space, self.held_out()),
+            "predictions": prediction_table(self.space, self.judged()),
         }
 
 

@@ -37,7 +37,7 @@ class SvmSearch(SvmSettings, Analysis["SvmSearchResult"]):
         for grid in searched(space, self.learner(), CrossValidation(seed=self.seed), progress):
             result = SvmSearchResult(analysis=self, notes=notes, space=space, search=grid)
             progress(len(grid.cells) / grid.scores.size, result)
-        result.held_out(stage(progress, 1, 1))
+        result.judged(stage(progress, 1, 1))
         space.once(self.tuning, grid.estimate)  # which the SVM will need if a cell is taken
         return result
 
@@ -81,13 +81,10 @@ class SvmSearchResult(Predictor):
     def is_balanced(self) -> bool:
         return self.search.balanced
 
-    def judged(self, progress: Progress = silent) -> Predictions:
-        return self.held_out(progress)
-
     def final_model(self, progress: Progress = silent) -> SvmModel | SvrModel:
         return self._once("model", lambda: self.learner.fit(self.space.training, progress))
 
-    def held_out(self, progress: Progress = silent) -> Predictions:
+    def judged(self, progress: Progress = silent) -> Predictions:
         if self.is_tested:
             return self._once("test", lambda: on_test_rows(self.final_model(progress), self.space, progress))
         return self.search.cells[self.search.best]
@@ -95,7 +92,7 @@ class SvmSearchResult(Predictor):
     @property
     def performance(self) -> Estimate:
         if self.is_tested:
-            return Estimate.of(self.held_out().without_related(), balanced=self.search.balanced)
+            return Estimate.of(self.judged().without_related(), balanced=self.search.balanced)
         return self.space.once(self.analysis.tuning, self.search.estimate)
 
     def finding(self) -> str:
@@ -112,7 +109,7 @@ class SvmSearchResult(Predictor):
             return sentences(tr("Searching."), peak)
         is_on_edge = self.search.is_best_on_edge and self.performance.beats_guessing
         edge = tr("That is on its edge, so a better setting may lie outside.") if is_on_edge else ""
-        return sentences(headline(self.performance, self.held_out(), is_corrected=True), peak, edge)
+        return sentences(headline(self.performance, self.judged(), is_corrected=True), peak, edge)
 
     def summary(self) -> dict[str, Any]:
         return {

@@ -9,6 +9,12 @@ import numpy as np
 from foldgui.methods.metrics import Confusion
 
 
+def rarest_class(codes: np.ndarray) -> int:
+    """Among those in `codes` (rows,); of equally rare ones, the last."""
+    sizes = np.bincount(codes)
+    return int(min(np.flatnonzero(sizes)[::-1], key=sizes.__getitem__))
+
+
 def leads(decision_scores: np.ndarray) -> np.ndarray:
     """(rows, classes): by how much each class's score is above the best of the others. The winner's is at least 0.
 

@@ -77,6 +77,11 @@ class Space:
         return self.table.test_rows
 
     @property
+    def fair_test_indices(self) -> np.ndarray:
+        """Of the test rows that no training row gives away, in `test_rows`."""
+        return np.flatnonzero(~np.isin(self.test_rows, np.concatenate(self.data.related_test_rows)))
+
+    @property
     def all_rows(self) -> np.ndarray:
         return np.concatenate([self.rows, self.test_rows])
 

@@ -74,7 +74,7 @@ def test_pls_is_validated_with_everything_fitted_anew():
     result = fg.Pls().run(fg.Dataset.from_arrays(x, y))
     parts = PredefinedSplit(part_numbers(np.zeros(len(y), int), 5, 0))
     theirs = cross_val_predict(PLSRegression(result.components), x, y, cv=parts)
-    np.testing.assert_allclose(result.held_out().predicted[:, 0], theirs.ravel())
+    np.testing.assert_allclose(result.judged().predicted[:, 0], theirs.ravel())
 
 
 @pytest.mark.parametrize("analysis", [fg.Lda(components=20), fg.Pls(components=2)])
@@ -113,7 +113,7 @@ def test_a_fold_that_knows_the_target_comes_before_models_only():
 def test_the_coffees_are_named():
     data = fg.load(outside("jobs/coffee.csv"))
     assert fg.Lda().run(data).performance.value >= 0.95
-    assert fg.Lda(components=10).run(data).held_out().n_right.sum() == 70
+    assert fg.Lda(components=10).run(data).judged().n_right.sum() == 70
 
 
 def test_the_peaches_brix():

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from foldgui.analyses.consistency import Consistency, ConsistencyResult
-from foldgui.analyses.fold_merge import MERGES, FoldMerge, FoldMergeResult, KeptRows, KeptRowsResult, Trial
+from foldgui.analyses.fold_merge import MERGES, FoldMerge, FoldMergeResult, Trial
+from foldgui.analyses.kept_rows import KeptRows, KeptRowsResult
 from foldgui.base.settings import Settings
 from foldgui.base.text import mark, tr
 from foldgui.project.tables import data_table

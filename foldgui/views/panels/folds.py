@@ -65,7 +65,7 @@ def lda(scene: Scene[LdaResult, Settings]) -> Picture:
     result = scene.result
     fold = result.fold
     labels = [f"{name} ({share:.1%})" for name, share in zip(fold.names, fold.shares)]
-    matrix, _ = parts.confusion_charts(result.space, result.held_out(scene.progress))
+    matrix, _ = parts.confusion_charts(result.space, result.judged(scene.progress))
     charts = [_scores_chart(result, labels, scene.progress), replace(matrix, weight=0.9)]
     return _with_controls(Picture(charts, tr(HELD_OUT)), result, "lda", len(fold.names))
 
@@ -81,7 +81,7 @@ def pls(scene: Scene[PlsResult, Settings]) -> Picture:
 
 def predicted(scene: Scene[PlsResult, Settings]) -> Picture:
     result = scene.result
-    held_out = result.held_out(scene.progress)
+    held_out = result.judged(scene.progress)
     if held_out.n_classes:
         charts = list(parts.confusion_charts(result.space, held_out))
     else:
@@ -91,7 +91,7 @@ def predicted(scene: Scene[PlsResult, Settings]) -> Picture:
 
 def importances(scene: Scene[PlsResult, Settings]) -> Picture:
     result = scene.result
-    result.held_out(scene.progress)  # for the finding, where it can be stopped
+    result.judged(scene.progress)  # for the finding, where it can be stopped
     space = result.space
     vip = result.vip
     sentence = tr("A feature with a VIP above 1 counts for more than an equal share. Coefficients are as scaled.")

@@ -98,7 +98,7 @@ def _boundary_chart(scene: Scene[SvmResult, Options], model: SvmModel) -> Chart:
 
 def scores(scene: Scene[SvmResult, Options]) -> Picture:
     result = scene.result
-    held_out = result.held_out(scene.progress)
+    held_out = result.judged(scene.progress)
     if held_out.n_classes:
         mistakes = parts.mistakes_chart(result.space, held_out, scene.progress)
         charts = [*parts.confusion_charts(result.space, held_out), mistakes]
